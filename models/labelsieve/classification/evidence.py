@@ -1,0 +1,83 @@
+"""Each source of class probabilities, brought to one form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from labelsieve.arrays import Floats, Indexes
+from labelsieve.cache import Cache
+from labelsieve.classification.cut import Cut, fit_cut
+from labelsieve.errors import InputError
+from labelsieve.images.model import ImageModel
+from labelsieve.images.scoring import score_images
+from labelsieve.images.source import read_image_list
+from labelsieve.inputs.classes import ClassLabels, name_of, read_classes, read_probabilities
+from labelsieve.results import ClassValue, Skipped
+
+_CLASSES_TO_LIST = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """`given` is each row's position in `classes`, or -1 where it is skipped. `probabilities` has the other rows."""
+
+    classes: list[ClassValue]
+    given: Indexes
+    probabilities: Floats
+    cut: Cut
+    skipped: list[Skipped]
+    cached: bool = False
+    model_hash: str | None = None
+
+
+def from_probabilities(labels: ClassLabels, probabilities: Any, classes: Any) -> Evidence:
+    matrix = read_probabilities(probabilities, np.array([value is not None for value in labels.values]))
+    column_classes = read_classes(classes, matrix.shape[1], labels)
+    given = labels.positions_in(column_classes)
+    judged = given >= 0
+    if not judged.any():
+        raise InputError(
+            "labels has no row whose class is in classes; spell both the same way, "
+            "or use FilterRegression if the labels are measurements."
+        )
+    return Evidence(
+        classes=labels.respell(column_classes),
+        given=given,
+        probabilities=matrix[judged],
+        cut=fit_cut(matrix[judged], given[judged]),
+        skipped=_unusable_labels(labels, given, column_classes),
+    )
+
+
+def from_images(labels: ClassLabels, images: Any, model: ImageModel | None, cache: Cache) -> Evidence:
+    if model is None:
+        raise InputError("model is missing; name the model that should score the images.")
+    sources = read_image_list(images, len(labels.values))
+    given = labels.positions_in(model.card.classes)
+    skipped = _unusable_labels(labels, given, model.card.classes)
+    labelled = np.flatnonzero(given >= 0)
+    scores = score_images(model, [sources[row] for row in labelled], cache)
+    for position, reason in scores.failures.items():
+        given[labelled[position]] = -1
+        skipped.append(Skipped(int(labelled[position]), reason))
+    return Evidence(
+        classes=labels.respell(model.card.classes),
+        given=given,
+        probabilities=scores.outputs.astype(np.float64),
+        cut=model.card.cut,
+        skipped=sorted(skipped, key=lambda row: row.index),
+        cached=scores.cached,
+        model_hash=model.hash,
+    )
+
+
+def _unusable_labels(labels: ClassLabels, given: Indexes, classes: Sequence[ClassValue]) -> list[Skipped]:
+    names = ", ".join(name_of(value)[:40] for value in classes[:_CLASSES_TO_LIST])
+    more = f" and {len(classes) - _CLASSES_TO_LIST} more" if len(classes) > _CLASSES_TO_LIST else ""
+    unknown = f"The label is not one of the model's classes: {names}{more}."
+    return [
+        Skipped(row, "The label is missing." if labels.values[row] is None else unknown)
+        for row in np.flatnonzero(given < 0).tolist()
+    ]

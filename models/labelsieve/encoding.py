@@ -1,0 +1,33 @@
+"""A table as a matrix with no gaps, for methods that measure distances."""
+
+import numpy as np
+
+from labelsieve.arrays import Floats
+from labelsieve.inputs.table import Table
+
+# Rarer categories share the all-zero code, which keeps an id column from taking a column for each row.
+MAX_INDICATORS = 64
+
+
+def unit_scaled(table: Table) -> Floats:
+    """Numbers scaled to [0, 1] with gaps at the median, then an indicator for each common category."""
+    numbers = table.values[:, ~table.is_category]
+    gaps = np.isnan(numbers)
+    for column in np.flatnonzero(gaps.any(axis=0)):
+        present = numbers[~gaps[:, column], column]
+        numbers[gaps[:, column], column] = np.median(present) if len(present) else 0.0
+    numbers -= numbers.min(axis=0)
+    span = numbers.max(axis=0)
+    numbers /= np.where(span > 0, span, 1.0)
+
+    parts = [numbers if span.all() else numbers[:, span > 0]]
+    parts += [indicators(codes) for codes in table.values[:, table.is_category].T]
+    matrix = np.hstack(parts) if len(parts) > 1 else parts[0]
+    return np.ascontiguousarray(matrix) if matrix.shape[1] else np.zeros((len(matrix), 1))
+
+
+def indicators(codes: Floats) -> Floats:
+    categories, counts = np.unique(codes[~np.isnan(codes)], return_counts=True)
+    order = np.argsort(-counts, kind="stable")[:MAX_INDICATORS]
+    order = order[(counts[order] > 1) & (counts[order] < len(codes))]
+    return np.equal.outer(codes, categories[order]).astype(np.float64)

@@ -1,0 +1,66 @@
+"""From an image file to the pixels that a model takes. Training and scoring share this, so they cannot drift."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from labelsieve.images.source import UnreadableImage
+
+Pixels = NDArray[np.uint8]
+
+MAX_PIXELS = 120_000_000
+# Pillow opens more, but some of the others start outside programs.
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF", "PPM", "AVIF")
+
+
+@dataclass(frozen=True)
+class Preprocessing:
+    """An image shrinks to fit `max_side`, and then each side is stretched to `min_side` at least.
+
+    Equal sides therefore make every image one square. A model takes (value / 255 - mean) / std, channels first.
+    """
+
+    min_side: int
+    max_side: int
+    mean: tuple[float, float, float] = (0.5, 0.5, 0.5)
+    std: tuple[float, float, float] = (0.25, 0.25, 0.25)
+
+    def pixels_of(self, content: bytes) -> Pixels:
+        """Height by width by RGB."""
+        image = decode(content)
+        shrink = min(1.0, self.max_side / max(image.size))
+        width, height = (max(self.min_side, round(side * shrink)) for side in image.size)
+        return np.asarray(image.resize((width, height), Image.Resampling.BILINEAR))
+
+    def normalised(self, batch: Pixels) -> NDArray[np.float32]:
+        mean, std = np.array([self.mean, self.std], dtype=np.float32)
+        return np.ascontiguousarray(((batch.astype(np.float32) / 255 - mean) / std).transpose(0, 3, 1, 2))
+
+
+def decode(content: bytes) -> Image.Image:
+    """The image as a person would see it: upright, in 8-bit RGB, over white where it is transparent."""
+    if not content:
+        raise UnreadableImage("The image is empty.")
+    too_large = UnreadableImage(f"The image has more than {MAX_PIXELS:,} pixels.")
+    try:
+        image = Image.open(io.BytesIO(content), formats=FORMATS)
+        if image.width * image.height <= MAX_PIXELS:
+            return _as_rgb(ImageOps.exif_transpose(image))
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except Exception as error:  # each of Pillow's decoders fails in its own way
+        raise UnreadableImage(f"The image is corrupt, cut short, or not one of {', '.join(FORMATS)}.") from error
+    raise too_large
+
+
+def _as_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):  # convert() would clip these instead of scaling them
+        values = np.nan_to_num(np.asarray(image, dtype=np.float32))
+        white = 65535 if image.mode.startswith("I;16") else next(w for w in (1, 255, np.inf) if values.max() <= w)
+        image = Image.fromarray(np.clip(values * (255 / min(white, 65535)), 0, 255).round().astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("RGB")

@@ -1,0 +1,126 @@
+"""Class labels and class probabilities, checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from labelsieve.arrays import Floats, Indexes, Mask
+from labelsieve.errors import InputError
+from labelsieve.inputs.cells import as_array, as_column, as_numbers, check_length, number_in
+from labelsieve.results import ClassValue
+
+MAX_CLASSES = 5000
+# Larger integers do not survive JSON or a protobuf Value.
+_LARGEST_CLASS_NUMBER = 2**53 - 1
+# Leaves room for probabilities that were rounded or stored in half precision.
+_SUM_TOLERANCE = 0.05
+
+
+@dataclass(frozen=True)
+class ClassLabels:
+    """Each row's label as the caller spelled it. Labels match by name, so 3 and "3" are one class."""
+
+    values: list[ClassValue | None]
+
+    def positions_in(self, classes: Sequence[ClassValue]) -> Indexes:
+        """Each row's position in `classes`, or -1 where its label is missing or is not there."""
+        by_name = {name_of(value): position for position, value in enumerate(classes)}
+        positions = [-1 if value is None else by_name.get(name_of(value), -1) for value in self.values]
+        return np.array(positions, dtype=np.intp)
+
+    def distinct(self) -> list[ClassValue]:
+        """Numbers in order, then text in order."""
+        by_name = {name_of(value): value for value in reversed(self.values) if value is not None}
+        return sorted(by_name.values(), key=lambda value: (isinstance(value, str), value))
+
+    def respell(self, classes: Sequence[ClassValue]) -> list[ClassValue]:
+        """The classes in the caller's spelling, those that no row has included."""
+        seen = self.distinct()
+        if not seen:
+            return list(classes)
+        spelling = {name_of(value): value for value in seen}
+        kinds = {type(value) for value in seen}
+        return [spelling.get(name_of(value), _spelled_as(kinds, value)) for value in classes]
+
+
+def name_of(value: ClassValue) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def read_class_labels(labels: Any) -> ClassLabels:
+    column = as_column(labels, "labels", "if these are one-hot labels, send each row's class name or number instead")
+    return ClassLabels([_class_in(cell, "labels", row) for row, cell in enumerate(column.tolist())])
+
+
+def read_probabilities(probabilities: Any, has_label: Mask) -> Floats:
+    matrix = as_numbers(as_array(probabilities, "probabilities"), "probabilities")
+    check_length("probabilities", len(matrix), len(has_label))
+    if matrix.ndim != 2 or matrix.shape[1] < 2:
+        raise InputError("probabilities[0] has fewer than 2 values; send one for each class ([1 - p, p] for two).")
+    if matrix.shape[1] > MAX_CLASSES:
+        raise InputError(f"probabilities has {matrix.shape[1]} columns; send at most {MAX_CLASSES} classes.")
+    faults = {
+        "has a missing value; send a probability for every class": np.isnan(matrix).any(axis=1),
+        "has a value outside 0 to 1; if these are logits, apply a softmax": ((matrix < 0) | (matrix > 1.001)).any(1),
+        "does not sum to 1; send every class's column, normalised": np.abs(matrix.sum(axis=1) - 1) > _SUM_TOLERANCE,
+    }
+    for fault, rows in faults.items():
+        if (rows & has_label).any():
+            raise InputError(f"probabilities[{(rows & has_label).argmax()}] {fault}.")
+    return np.minimum(matrix, 1.0)
+
+
+def read_classes(classes: Any, columns: int, labels: ClassLabels) -> list[ClassValue]:
+    """The class of each probability column. Without `classes`, the order is scikit-learn's."""
+    if classes is None:
+        seen = labels.distinct()
+        if len(seen) == columns:
+            return seen
+        if all(isinstance(value, int) and 0 <= value < columns for value in seen):
+            return list(range(columns))
+        raise InputError(
+            f"classes is missing, and labels has {len(seen)} different values for {columns} probability columns; "
+            "send the class of each column."
+        )
+
+    column = as_column(classes, "classes", "send one name or number for each probability column")
+    if len(column) != columns:
+        raise InputError(f"classes has {len(column)} entries for {columns} probability columns; send one for each.")
+    by_name: dict[str, ClassValue] = {}
+    for position, cell in enumerate(column.tolist()):
+        value = _class_in(cell, "classes", position)
+        if value is None or name_of(value) in by_name:
+            raise InputError(f"classes[{position}] is empty or repeats an earlier class; name each column once.")
+        by_name[name_of(value)] = value
+    return list(by_name.values())
+
+
+def _class_in(cell: object, field: str, row: int) -> ClassValue | None:
+    if isinstance(cell, str):
+        return str(cell) or None
+    if isinstance(cell, bool | np.bool_):
+        return bool(cell)
+    number = number_in(cell)
+    if number is None:
+        raise InputError(f"{field}[{row}] is neither text nor a whole number; send a class name, or null for none.")
+    if number != number:
+        return None
+    if abs(number) > _LARGEST_CLASS_NUMBER:
+        raise InputError(f"{field}[{row}] is infinite or beyond 2^53; send such a class as text.")
+    if not number.is_integer():
+        raise InputError(
+            f"{field}[{row}] has decimals, so these look like measurements and not classes; "
+            "use FilterRegression for numeric labels."
+        )
+    return int(number)
+
+
+def _spelled_as(kinds: set[type], value: ClassValue) -> ClassValue:
+    name = name_of(value)
+    if kinds == {bool}:
+        return {"true": True, "false": False}.get(name, value)
+    if kinds == {int} and name.removeprefix("-").isdecimal() and len(name) < 16 and str(int(name)) == name:
+        return int(name)
+    return name if kinds == {str} else value

@@ -1,0 +1,90 @@
+"""Features as one checked table of numbers and categories."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from labelsieve.arrays import Array, Floats, Indexes, Mask
+from labelsieve.errors import InputError
+from labelsieve.inputs.cells import Columns, as_array, as_column, as_numbers, check_length, is_numeric, number_in
+
+
+@dataclass(frozen=True)
+class Table:
+    """NaN marks a missing value. Categories are numbered as they first appear, so their spelling has no effect."""
+
+    values: Floats
+    is_category: Mask
+
+    def take(self, rows: Mask) -> "Table":
+        return self if rows.all() else Table(self.values[rows], self.is_category)
+
+
+def read_table(features: Any, rows: int) -> Table:
+    blocks = [as_array(block, "features") for block in _blocks_of(features)]
+    for block in blocks:
+        check_length("features", len(block), rows)
+    blocks = [block[:, None] if block.ndim == 1 else block for block in blocks]
+    if not sum(block.shape[1] for block in blocks):
+        raise InputError("features has no columns; send at least one value for each row.")
+
+    numbers: list[Array] = []
+    categories: dict[int, Floats] = {}
+    for block in blocks:
+        if is_numeric(block):
+            numbers.append(block)
+            continue
+        for column in block.T:
+            position = sum(part.shape[1] for part in numbers)
+            number_part, codes = _split_column(column, position)
+            numbers.append(number_part[:, None])
+            if codes is not None:
+                categories[position] = codes
+
+    values = as_numbers(numbers[0] if len(numbers) == 1 else np.hstack(numbers), "features")
+    if categories:
+        # A column of text alone leaves no numbers behind; one that mixes both becomes two columns.
+        text_only = [position for position in categories if np.isnan(values[:, position]).all()]
+        values = np.column_stack([np.delete(values, text_only, axis=1), *categories.values()])
+    return Table(values, np.arange(values.shape[1]) >= values.shape[1] - len(categories))
+
+
+def read_groups(groups: Any, rows: int) -> Indexes:
+    """A number for each row's group. A row with no group forms its own."""
+    column = as_column(groups, "groups", "send one group name or number for each row")
+    check_length("groups", len(column), rows)
+    numbered: dict[object, int] = {}
+    codes = np.empty(rows, dtype=np.intp)
+    for row, group in enumerate(column.tolist()):
+        if isinstance(group, list | dict | set):
+            raise InputError(f"groups[{row}] is neither text nor a number; send one group name or number a row.")
+        is_missing = group is None or group == "" or group != group
+        codes[row] = numbered.setdefault(object() if is_missing else group, len(numbered))
+    return codes
+
+
+def _blocks_of(features: Any) -> list[Any]:
+    if isinstance(features, Columns):
+        return list(features.blocks)
+    if hasattr(features, "columns"):
+        if hasattr(features, "iloc"):
+            return [column for _, column in features.items()]
+        return [features[name] for name in features.columns]
+    return [features]
+
+
+def _split_column(column: Array, position: int) -> tuple[Array, Floats | None]:
+    """The numbers in a column, and the codes of its text if it has any."""
+    numbers = np.full(len(column), np.nan)
+    codes = np.full(len(column), np.nan)
+    numbered: dict[str, int] = {}
+    for row, cell in enumerate(column):
+        if isinstance(cell, str):
+            if cell:
+                codes[row] = numbered.setdefault(cell, len(numbered))
+        elif (number := number_in(cell)) is not None:
+            numbers[row] = number
+        else:
+            raise InputError(f"features[{row}][{position}] is neither a number nor text; send one of them, or null.")
+    return numbers, codes if numbered else None

@@ -1,0 +1,35 @@
+"""The K models of LDNF and CDF: each is fitted on one part of the rows alone, and predicts them all."""
+
+import numpy as np
+
+from labelsieve.arrays import Floats
+from labelsieve.cache import Cache, remembered
+from labelsieve.encoding import unit_scaled
+from labelsieve.folds import assign_folds
+from labelsieve.inputs.table import Table
+from labelsieve.regression.method import Rows
+from labelsieve.regression.neighbours import nearest
+
+PARTS = 5
+NEIGHBOURS = 3
+
+
+def subset_predictions(rows: Rows, cache: Cache) -> tuple[Floats, bool]:
+    """Rows by K predictions, and whether they came from the cache. The caller's own pass through."""
+    table = rows.evidence
+    if not isinstance(table, Table):
+        return table, False
+    rows.require(PARTS * NEIGHBOURS)
+    return remembered(cache, rows.key("subset models"), lambda: _predict(table, rows))
+
+
+def _predict(table: Table, rows: Rows) -> Floats:
+    points = unit_scaled(table)
+    part_of_row = assign_folds(len(points), PARTS, rows.seed, rows.groups)
+    predictions = np.empty((len(points), PARTS))
+    for part in range(PARTS):
+        members = np.flatnonzero(part_of_row == part)
+        around = rows.labels[members[nearest(points[members], points, min(NEIGHBOURS, len(members)))]]
+        # Averaging differences keeps the mean of equal labels exact.
+        predictions[:, part] = around[:, 0] + (around - around[:, :1]).mean(axis=1)
+    return predictions

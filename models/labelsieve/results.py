@@ -1,0 +1,74 @@
+"""What the three operations return. Per-row arrays keep the request's length and order."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from labelsieve.arrays import Array, Floats, Indexes, Mask
+
+VERSION = version("labelsieve")
+
+ClassValue = str | int | bool
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A row that was not judged. It is kept, and never flagged."""
+
+    index: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning: `code` is for programs, `message` for people."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Provenance:
+    method: str
+    seed: int
+    model_hash: str | None = None
+    version: str = VERSION
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    noise_rate: float
+    skipped: list[Skipped]
+    warnings: list[Notice]
+    cached: bool
+    provenance: Provenance
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoiseEstimate(Result):
+    """Skipped rows hold NaN. `probability` is None for a method that gives none."""
+
+    suggested: Floats
+    lower: Floats
+    upper: Floats
+    noise: Floats
+    score: Floats
+    probability: Floats | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RegressionFilter(NoiseEstimate):
+    keep: Mask
+    keep_ratio: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Detection(Result):
+    """Skipped rows hold NaN, and None in `suggested`. The two matrices have one row for each given class."""
+
+    flagged: Mask
+    score: Floats
+    suggested: Array
+    likelihood: Floats
+    classes: list[ClassValue]
+    confusion: Indexes
+    histogram: Indexes

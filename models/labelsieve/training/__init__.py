@@ -1,0 +1,1 @@
+"""Training ResNet20 and exporting it. This needs the `train` extra."""

@@ -1,0 +1,45 @@
+"""The recipe of Hayashi and Taguchi: each image at its own size, batch size 1, and one short pass.
+
+A network learns the easy, right labels first, so stopping early leaves it disagreeing with the wrong ones.
+The paper names no optimiser; this uses Adam.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from labelsieve.images.decoding import Preprocessing
+from labelsieve.training.recipe import Job, Trained, loss_of
+from labelsieve.training.resnet20 import ResNet20
+from labelsieve.training.training_set import TrainingSet
+
+# Two strides of 2 must leave more than one pixel to normalise, and a photograph must not cost minutes.
+PREPROCESSING = Preprocessing(min_side=8, max_side=256)
+EPOCHS = 1
+LEARNING_RATE = 1e-4
+
+
+def train(images: TrainingSet, job: Job) -> Trained:
+    epochs, learning_rate = job.epochs or EPOCHS, job.learning_rate or LEARNING_RATE
+    network = ResNet20(len(images.classes), per_image_statistics=True).to(job.device)
+    optimiser = torch.optim.Adam(network.parameters(), learning_rate, fused=True)
+    labels = torch.as_tensor(images.labels, device=job.device)
+    rng = np.random.default_rng(job.seed)
+
+    def batch_of(index: int) -> Tensor:
+        return torch.from_numpy(PREPROCESSING.normalised(images.image(index)[None])).to(job.device)
+
+    for epoch in range(epochs):
+        for step, index in enumerate(rng.permutation(len(images)), epoch * len(images) + 1):
+            optimiser.zero_grad()
+            loss_of(job.loss, network(batch_of(index)), labels[index : index + 1]).backward()
+            optimiser.step()
+            job.progress("Training", step, epochs * len(images))
+
+    scorer = nn.Sequential(network, nn.Softmax(dim=1)).eval()
+    probabilities = np.empty((len(images), len(images.classes)))
+    with torch.no_grad():
+        for index in range(len(images)):
+            probabilities[index] = scorer(batch_of(index))[0].cpu().numpy()
+            job.progress("Scoring", index + 1, len(images))
+    return Trained(scorer, probabilities, {"epochs": epochs, "learning_rate": learning_rate})

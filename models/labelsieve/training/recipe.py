@@ -1,0 +1,42 @@
+"""What a training recipe is given, and what it answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, one_hot
+
+from labelsieve.arrays import Floats
+
+LossName = Literal["ce", "mae"]
+# Called with the name of a stage, the steps done in it, and the steps that it has.
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """`epochs` and `learning_rate` are None where the recipe chooses."""
+
+    loss: LossName
+    epochs: int | None
+    learning_rate: float | None
+    seed: int
+    device: torch.device
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class Trained:
+    """`scorer` maps normalised images to probabilities; `probabilities` is its output on the training set."""
+
+    scorer: nn.Module
+    probabilities: Floats
+    facts: dict[str, str | int | float]
+
+
+def loss_of(name: LossName, logits: Tensor, labels: Tensor) -> Tensor:
+    if name == "ce":
+        return cross_entropy(logits, labels)
+    return (logits.softmax(dim=1) - one_hot(labels, logits.shape[1])).abs().sum(dim=1).mean()
