@@ -1,0 +1,166 @@
+"""The blocking and the asyncio client."""
+
+import asyncio
+import copy
+import functools
+import random
+import time
+from collections.abc import Callable, Coroutine
+from typing import Any, Concatenate, ParamSpec, Self
+
+import grpc
+
+from labelsieve_client import plans
+from labelsieve_client.errors import LabelSieveError, error_for
+from labelsieve_client.plans import Answer, Plan
+from labelsieve_client.v1.labelsieve_pb2_grpc import LabelSieveServiceStub
+
+Arguments = ParamSpec("Arguments")
+
+DEFAULT_TARGET = "127.0.0.1:50051"
+_FIRST_PAUSE_SECONDS = 0.2
+_LONGEST_PAUSE_SECONDS = 5.0
+_CHANNEL_OPTIONS = [
+    ("grpc.max_receive_message_length", -1),
+    ("grpc.max_send_message_length", -1),
+    # gRPC's own wait between connection attempts would outlast our retries.
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+]
+
+
+class _BaseClient:
+    _open_channel: Any
+
+    def __init__(self, target: str = DEFAULT_TARGET, *, timeout: float | None = 3600, retries: int = 5) -> None:
+        """`timeout` is the seconds that one operation may take, with all its calls and retries."""
+        self.target, self.timeout, self.retries = target, timeout, retries
+        self._channel = self._open_channel(target, _CHANNEL_OPTIONS)
+
+    def with_timeout(self, timeout: float | None) -> Self:
+        """A client on the same connection, with another timeout."""
+        other = copy.copy(self)
+        other.timeout = timeout
+        return other
+
+    def _deadline(self) -> float | None:
+        return None if self.timeout is None else time.monotonic() + self.timeout
+
+    def _start(self, rpc: str, request: Any, deadline: float | None) -> Any:
+        timeout = None if deadline is None else max(0.0, deadline - time.monotonic())
+        return getattr(LabelSieveServiceStub(self._channel), rpc)(request, timeout=timeout)
+
+    def _pause_or_raise(self, failure: grpc.RpcError, attempt: int, deadline: float | None) -> float:
+        """The seconds to wait before the next attempt. Every operation is safe to repeat."""
+        pause = min(_FIRST_PAUSE_SECONDS * 2.0**attempt, _LONGEST_PAUSE_SECONDS) * random.uniform(0.75, 1.25)
+        is_late = deadline is not None and time.monotonic() + pause > deadline
+        if failure.code() != grpc.StatusCode.UNAVAILABLE or attempt >= self.retries or is_late:
+            raise error_for(failure, self.target) from None
+        return pause
+
+
+def _advance(plan: Plan[Answer], outcome: Any) -> tuple[tuple[str, Any] | None, Any]:
+    """The plan's next call, or None and its answer."""
+    try:
+        return plan.throw(outcome) if isinstance(outcome, LabelSieveError) else plan.send(outcome), None
+    except StopIteration as finished:
+        return None, finished.value
+
+
+def _blocking(plan: Callable[Arguments, Plan[Answer]]) -> Callable[Concatenate["Client", Arguments], Answer]:
+    def operation(self: "Client", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        return self._run(plan(*args, **kwargs))
+
+    functools.update_wrapper(operation, plan)
+    return operation
+
+
+def _awaitable(
+    plan: Callable[Arguments, Plan[Answer]],
+) -> Callable[Concatenate["AsyncClient", Arguments], Coroutine[Any, Any, Answer]]:
+    async def operation(self: "AsyncClient", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        return await self._run(plan(*args, **kwargs))
+
+    functools.update_wrapper(operation, plan)
+    return operation
+
+
+class Client(_BaseClient):
+    """A connection to a labelsieve service. Threads may share it."""
+
+    _open_channel = staticmethod(grpc.insecure_channel)
+
+    estimate_noise = _blocking(plans.estimate_noise)
+    filter_regression = _blocking(plans.filter_regression)
+    detect_label_noise = _blocking(plans.detect_label_noise)
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _run(self, plan: Plan[Answer]) -> Answer:
+        deadline = self._deadline()
+        answer: Answer
+        call, answer = _advance(plan, None)
+        while call:
+            try:
+                outcome = self._call(*call, deadline)
+            except LabelSieveError as error:
+                outcome = error
+            call, answer = _advance(plan, outcome)
+        return answer
+
+    def _call(self, rpc: str, request: Any, deadline: float | None) -> Any:
+        attempt = 0
+        while True:
+            try:
+                return self._start(rpc, request, deadline)
+            except grpc.RpcError as failure:
+                time.sleep(self._pause_or_raise(failure, attempt, deadline))
+            attempt += 1
+
+
+class AsyncClient(_BaseClient):
+    """`Client` for asyncio. Make it inside the event loop that will use it."""
+
+    _open_channel = staticmethod(grpc.aio.insecure_channel)
+
+    estimate_noise = _awaitable(plans.estimate_noise)
+    filter_regression = _awaitable(plans.filter_regression)
+    detect_label_noise = _awaitable(plans.detect_label_noise)
+
+    async def close(self) -> None:
+        await self._channel.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def _run(self, plan: Plan[Answer]) -> Answer:
+        deadline = self._deadline()
+        answer: Answer
+        # A plan packs arrays and reads files, which must not hold up the caller's event loop.
+        call, answer = await asyncio.to_thread(_advance, plan, None)
+        while call:
+            try:
+                outcome = await self._call(*call, deadline)
+            except LabelSieveError as error:
+                outcome = error
+            call, answer = await asyncio.to_thread(_advance, plan, outcome)
+        return answer
+
+    async def _call(self, rpc: str, request: Any, deadline: float | None) -> Any:
+        attempt = 0
+        while True:
+            try:
+                return await self._start(rpc, request, deadline)
+            except grpc.RpcError as failure:
+                await asyncio.sleep(self._pause_or_raise(failure, attempt, deadline))
+            attempt += 1

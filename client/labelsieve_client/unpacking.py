@@ -1,0 +1,67 @@
+"""Responses as results."""
+
+from typing import Any
+
+import numpy as np
+
+from labelsieve_client.packing import plain
+from labelsieve_client.results import (
+    ClassValue,
+    Detection,
+    NoiseEstimate,
+    Notice,
+    Provenance,
+    RegressionFilter,
+    Skipped,
+)
+from labelsieve_client.v1 import labelsieve_pb2 as pb
+
+
+def noise_estimate(response: pb.EstimateNoiseResponse | pb.FilterRegressionResponse) -> NoiseEstimate:
+    return NoiseEstimate(
+        suggested=np.array(response.suggested),
+        lower=np.array(response.lower),
+        upper=np.array(response.upper),
+        noise=np.array(response.noise),
+        score=np.array(response.score),
+        probability=np.array(response.probability) if response.probability else None,
+        **_common(response),
+    )
+
+
+def regression_filter(response: pb.FilterRegressionResponse) -> RegressionFilter:
+    keep = np.array(response.keep, dtype=bool)
+    return RegressionFilter(**vars(noise_estimate(response)), keep=keep, keep_ratio=response.keep_ratio)
+
+
+def detection(response: pb.DetectLabelNoiseResponse) -> Detection:
+    classes = [int(value) if isinstance(value, float) else value for value in map(plain, response.classes)]
+    by_name = {name_of(value): value for value in classes}
+    return Detection(
+        flagged=np.array(response.flagged, dtype=bool),
+        score=np.array(response.score),
+        suggested=np.array([by_name.get(name) for name in response.suggested], dtype=object),
+        likelihood=np.array(response.likelihood),
+        classes=classes,
+        confusion=np.array([np.array(row.counts) for row in response.confusion], dtype=np.int64),
+        histogram=np.array([np.array(row.counts) for row in response.histogram], dtype=np.int64),
+        **_common(response),
+    )
+
+
+def name_of(value: ClassValue) -> str:
+    """A class as the text that stands for it in `suggested`."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _common(
+    response: pb.EstimateNoiseResponse | pb.FilterRegressionResponse | pb.DetectLabelNoiseResponse,
+) -> dict[str, Any]:
+    source = response.provenance
+    return {
+        "noise_rate": response.noise_rate,
+        "skipped": [Skipped(row.index, row.reason) for row in response.skipped],
+        "warnings": [Notice(warning.code, warning.message) for warning in response.warnings],
+        "cached": response.cached,
+        "provenance": Provenance(source.method, source.seed, source.model_hash or None, source.version),
+    }

@@ -1,0 +1,1 @@
+"""Generated from proto/labelsieve/v1 by `make proto`."""
