@@ -1,0 +1,38 @@
+"""The `labelsieve` command."""
+
+import sys
+
+import typer
+
+from labelsieve_service.cli.detect import detect
+from labelsieve_service.cli.filter import filter_table
+from labelsieve_service.cli.serve import serve
+from labelsieve_service.cli.train import train
+
+app = typer.Typer(
+    help="Find the wrong labels in training data.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("filter")(filter_table)
+app.command()(detect)
+app.command()(train)
+app.command()(serve)
+
+REFUSED = 2
+
+
+def main() -> None:
+    try:
+        app()
+    except Exception as error:
+        import labelsieve
+        import labelsieve_client
+
+        if not isinstance(error, labelsieve.LabelSieveError | labelsieve_client.LabelSieveError | OSError):
+            raise
+        has_path = isinstance(error, OSError) and error.filename
+        print(f"error: {error.filename}: {error.strerror}." if has_path else f"error: {error}", file=sys.stderr)  # type: ignore[union-attr]
+        sys.exit(REFUSED)

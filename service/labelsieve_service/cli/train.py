@@ -1,0 +1,45 @@
+"""`labelsieve train`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from labelsieve_service.cli.options import Images, Seed
+
+
+def train(
+    images: Images,
+    output: Annotated[Path, Option(metavar="M.onnx", help="Write the model here.")],
+    recipe: Annotated[Literal["paper"], Option(help="paper: each image at its own size, one at a time.")] = "paper",
+    loss: Annotated[Literal["ce", "mae"], Option(help="Cross-entropy, or mean absolute error.")] = "ce",
+    epochs: Annotated[int | None, Option(help="In place of the recipe's own number.")] = None,
+    learning_rate: Annotated[float | None, Option(help="In place of the recipe's own rate.")] = None,
+    seed: Seed = 0,
+) -> None:
+    """Train ResNet20 on labelled images, and export it as one ONNX file."""
+    from labelsieve_service.cli import terminal
+    from labelsieve_service.cli.extras import require_train_extra
+    from labelsieve_service.files.image_set import read_image_set
+    from labelsieve_service.files.outputs import check_outputs
+
+    image_set = read_image_set(images)
+    check_outputs([output], [images, *image_set.paths])
+    require_train_extra("Training")
+    from labelsieve.training import job
+
+    with terminal.progress_bars() as progress:
+        report = job.train(
+            image_set.paths,
+            image_set.labels,
+            output,
+            recipe=recipe,
+            loss=loss,
+            epochs=epochs,
+            learning_rate=learning_rate,
+            seed=seed,
+            progress=progress,
+        )
+    terminal.show_notices(report.card.cut.warnings, report.skipped, image_set.names)
+    facts = report.card.training
+    print(f"Trained on {facts['images']:,} images in {len(report.card.classes)} classes; wrote {output}.")

@@ -1,0 +1,58 @@
+"""The three operations. Each answer depends on its request alone, so any replica can give it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import labelsieve
+from labelsieve import Detection, NoiseEstimate, RegressionFilter
+from labelsieve.cache import Cache
+from labelsieve.regression.methods import DEFAULT_METHOD
+from labelsieve_service.model_folder import ModelFolder
+
+
+@dataclass(frozen=True, kw_only=True)
+class EstimateRequest:
+    """Per-row fields are lists or arrays as they arrived; the library checks them."""
+
+    labels: Any = None
+    features: Any = None
+    predictions: Any = None
+    groups: Any = None
+    method: str = DEFAULT_METHOD
+    seed: int = 0
+    parameters: Mapping[str, float] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FilterRequest(EstimateRequest):
+    top_k: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DetectRequest:
+    labels: Any = None
+    images: Sequence[bytes] | None = None  # never paths: a caller must not reach the service's files
+    model: str | None = None
+    probabilities: Any = None
+    classes: Any = None
+    threshold: float | None = None
+    top_k: int | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Core:
+    cache: Cache
+    models: ModelFolder
+
+    def estimate_noise(self, request: EstimateRequest) -> NoiseEstimate:
+        return labelsieve.estimate_noise(**vars(request), cache=self.cache)
+
+    def filter_regression(self, request: FilterRequest) -> RegressionFilter:
+        return labelsieve.filter_regression(**vars(request), cache=self.cache)
+
+    def detect_label_noise(self, request: DetectRequest) -> Detection:
+        model = None if request.model is None else self.models.load(request.model)
+        fields: dict[str, Any] = vars(request) | {"model": model}
+        return labelsieve.detect_label_noise(**fields, cache=self.cache)

@@ -1,0 +1,36 @@
+"""Numbers as people write them: 2.5, 2,5, 1 234,50, $1,234.50, 12 %, (300)."""
+
+import re
+from collections.abc import Iterable, Set
+
+MISSING_WORDS = frozenset({"", "?", "-", "--", ".", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "<na>"})
+
+_ORNAMENTS = str.maketrans({"\N{MINUS SIGN}": "-"} | dict.fromkeys("$€£¥₹% \u00a0\u202f\u2009'\u2019"))
+_WITH_POINT = re.compile(r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
+_SWAP_MARKS = str.maketrans(",.", ".,")
+
+
+def is_missing(cell: str, codes: Set[str] = frozenset()) -> bool:
+    return cell.lower() in MISSING_WORDS or cell in codes
+
+
+def number_from(cell: str, *, decimal_comma: bool) -> float | None:
+    text = cell.translate(_ORNAMENTS)
+    if decimal_comma:
+        text = text.translate(_SWAP_MARKS)
+    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+        text = "-" + text[1:-1]
+    elif text.endswith("-"):
+        text = "-" + text[:-1]
+    if _WITH_POINT.fullmatch(text) or text.lower().lstrip("+-") in ("inf", "infinity"):
+        return float(text.replace(",", ""))
+    return None
+
+
+def comma_votes(cells: Iterable[str]) -> int:
+    """The cells that are a number only with a decimal comma, less those that are one only with a decimal point."""
+    return sum(
+        (number_from(cell, decimal_comma=True) is not None) - (number_from(cell, decimal_comma=False) is not None)
+        for cell in cells
+        if "," in cell or "." in cell
+    )

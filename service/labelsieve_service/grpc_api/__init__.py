@@ -1,0 +1,1 @@
+"""gRPC: messages to the core's requests, and results to messages."""

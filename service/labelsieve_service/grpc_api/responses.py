@@ -1,0 +1,47 @@
+"""Results as response messages."""
+
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+import numpy as np
+from google.protobuf.message import Message
+from google.protobuf.wrappers_pb2 import BytesValue
+
+from labelsieve.inputs.classes import name_of
+from labelsieve.results import Result
+from labelsieve_client.packing import as_value
+
+Response = TypeVar("Response", bound=Message)
+
+_LENGTH_DELIMITED = 2
+
+
+def write_response(result: Result, kind: type[Response]) -> Response:
+    """The two share their field names."""
+    fields: dict[str, Any] = {}
+    per_row = {}
+    for name, value in vars(result).items():
+        if name == "classes":
+            fields[name] = [as_value(member) for member in value]
+        elif isinstance(value, list):
+            fields[name] = [asdict(member) for member in value]
+        elif not isinstance(value, np.ndarray):
+            fields[name] = asdict(value) if hasattr(value, "__dataclass_fields__") else value
+        elif value.ndim == 2:
+            fields[name] = [{"counts": row} for row in value.tolist()]
+        elif value.dtype == object:
+            fields[name] = ["" if member is None else name_of(member) for member in value]
+        else:
+            per_row[name] = value
+    response = kind(**fields)
+    for name, array in per_row.items():
+        _fill(response, name, array.astype(array.dtype.newbyteorder("<")).tobytes())
+    return response
+
+
+def _fill(response: Message, name: str, content: bytes) -> None:
+    """On the wire a repeated double or bool is the array's own bytes, so parsing them spares a Python object a row."""
+    number = response.DESCRIPTOR.fields_by_name[name].number
+    assert number < 16, "the tag must fit one byte"
+    length_and_content = BytesValue(value=content).SerializeToString()[1:]
+    response.MergeFromString(bytes([number << 3 | _LENGTH_DELIMITED]) + length_and_content)

@@ -1,0 +1,56 @@
+"""The models that a service can use, by name."""
+
+import threading
+from pathlib import Path
+
+from labelsieve import ImageModel, ModelError
+from labelsieve_service.errors import ModelNotFoundError
+
+_NAMES_TO_LIST = 20
+
+
+class ModelFolder:
+    """Loads a model when it is first asked for, and again when its file changes."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self._loaded: dict[str, tuple[tuple[int, int, int], ImageModel]] = {}
+        self._lock = threading.Lock()
+
+    def load(self, name: str) -> ImageModel:
+        # A name is looked up in the listing and never joined to a path, so it cannot leave the folder.
+        files = self._files()
+        if name not in files:
+            raise ModelNotFoundError(self._not_found(list(files)))
+        try:
+            status = files[name].stat()
+        except OSError as error:
+            raise ModelNotFoundError(self._not_found([])) from error
+        stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
+        with self._lock:
+            self._loaded = {known: entry for known, entry in self._loaded.items() if known in files}
+            if name not in self._loaded or self._loaded[name][0] != stamp:
+                self._loaded[name] = stamp, ImageModel(files[name])
+            return self._loaded[name][1]
+
+    def describe(self) -> list[dict[str, object]]:
+        described: list[dict[str, object]] = []
+        for name in self._files():
+            try:
+                model = self.load(name)
+                card = model.card
+                described.append({"name": name, "hash": model.hash, "classes": card.classes, "training": card.training})
+            except (ModelError, ModelNotFoundError) as error:
+                described.append({"name": name, "error": str(error)})
+        return described
+
+    def _files(self) -> dict[str, Path]:
+        paths = sorted(self._folder.glob("*.onnx")) if self._folder else []
+        return {path.stem: path for path in paths if path.is_file() and not path.name.startswith(".")}
+
+    def _not_found(self, names: list[str]) -> str:
+        if self._folder is None:
+            return "model cannot be found, because the service has no model folder; start it with --model-dir."
+        if not names:
+            return "model is not in the model folder; put a file from `labelsieve train` there."
+        return f"model is not in the model folder; choose one of: {', '.join(names[:_NAMES_TO_LIST])}."

@@ -1,0 +1,1 @@
+"""REST: JSON to the core's requests, and results to JSON."""

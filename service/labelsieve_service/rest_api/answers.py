@@ -1,0 +1,61 @@
+"""Response bodies: the schemas for the OpenAPI document, and the fast path that writes results in their shape."""
+
+from typing import Any
+
+import orjson
+from pydantic import BaseModel, Field
+
+from labelsieve.results import Notice, Provenance, Result, Skipped
+
+PerRow = list[float | None]
+
+
+class _Answer(BaseModel):
+    noise_rate: float = Field(description="The estimated share of wrong labels.")
+    skipped: list[Skipped] = Field(description="Rows that were not judged. Their other fields are null.")
+    warnings: list[Notice]
+    cached: bool = Field(description="Whether the models' predictions came from the cache.")
+    provenance: Provenance
+
+
+class EstimateAnswer(_Answer):
+    suggested: PerRow = Field(description="The likely true label.")
+    lower: PerRow
+    upper: PerRow
+    noise: PerRow = Field(description="The estimated error in the label's units, positive where it is too high.")
+    score: PerRow = Field(description="Ranks the rows, most suspect highest.")
+    probability: PerRow | None = Field(description="The chance that the label is wrong, where the method gives one.")
+
+
+class FilterAnswer(EstimateAnswer):
+    keep: list[bool]
+    keep_ratio: float
+
+
+class DetectAnswer(_Answer):
+    flagged: list[bool]
+    score: PerRow = Field(description="Ranks all rows, most suspect highest.")
+    suggested: list[str | int | bool | None] = Field(description="The predicted class, as the caller spells it.")
+    likelihood: PerRow = Field(description="The predicted class's probability.")
+    classes: list[str | int | bool]
+    confusion: list[list[int]] = Field(description="Flagged rows: given class down, suggested class across.")
+    histogram: list[list[int]] = Field(
+        description="For each given class, 20 likelihood bins over the rows whose prediction and label differ."
+    )
+
+
+class Problem(BaseModel):
+    """RFC 9457."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+
+def write_answer(result: Result) -> bytes:
+    return orjson.dumps(result, default=_as_list, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _as_list(array: Any) -> Any:
+    return array.tolist()

@@ -1,0 +1,42 @@
+"""Every failure as application/problem+json."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from labelsieve.errors import InputError, LabelSieveError, ModelError
+from labelsieve_service.errors import UNEXPECTED, BusyError, ModelNotFoundError, TooLargeError
+from labelsieve_service.rest_api.answers import Problem
+
+MEDIA_TYPE = "application/problem+json"
+STATUS_OF = {InputError: 400, ModelNotFoundError: 404, ModelError: 409, TooLargeError: 413, BusyError: 429}
+_ROUTING_FAULTS = {
+    404: "There is nothing at this path; /openapi.json lists the paths.",
+    405: "This path does not take that method; /openapi.json lists the methods.",
+}
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail)
+    return Response(body.model_dump_json(), status, headers, MEDIA_TYPE)
+
+
+def answer_failures_as_problems(app: FastAPI) -> None:
+    @app.exception_handler(LabelSieveError)
+    async def refused(request: Request, error: LabelSieveError) -> Response:
+        return problem(STATUS_OF[type(error)], str(error), {"Retry-After": "1"} if type(error) is BusyError else None)
+
+    @app.exception_handler(HTTPException)
+    async def misdirected(request: Request, error: HTTPException) -> Response:
+        return problem(error.status_code, _ROUTING_FAULTS.get(error.status_code, error.detail), error.headers)
+
+    @app.exception_handler(ClientDisconnect)
+    async def abandoned(request: Request, error: ClientDisconnect) -> Response:
+        return problem(400, "The body was cut short; send it again.")
+
+    @app.exception_handler(Exception)
+    async def failed(request: Request, error: Exception) -> Response:
+        return problem(500, UNEXPECTED)
