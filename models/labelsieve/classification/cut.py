@@ -28,7 +28,7 @@ def fit_cut(probabilities: Floats, given: Indexes) -> Cut:
     confident = np.zeros(len(given), dtype=bool)
     for predicted in np.unique(verdicts.predicted):
         members = verdicts.predicted == predicted
-        confident[members] = verdicts.likelihood[members] >= np.median(verdicts.likelihood[members])
+        confident[members] = verdicts.likelihood[members] >= 0.9 * np.quantile(verdicts.likelihood[members], 0.9)
     overall, among_confident = verdicts.differs.mean(), verdicts.differs[confident].mean()
     log_odds = np.log(max(1.0, overall / among_confident - 1)) if among_confident else _NEVER
     return Cut([float(log_odds)] * verdicts.class_count)

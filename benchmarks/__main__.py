@@ -1,0 +1,12 @@
+"""Runs the named benchmarks, or all of them."""
+
+import importlib
+import sys
+
+NAMES = ["ldnf_paper", "paper_recipe", "redis_faults"]
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(NAMES):
+        sys.exit(f"There is no benchmark {unknown.pop()}; choose from {', '.join(NAMES)}.")
+    for name in sys.argv[1:] or NAMES:
+        importlib.import_module(f"benchmarks.{name}").run()

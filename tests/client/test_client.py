@@ -1,0 +1,121 @@
+import asyncio
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import labelsieve
+from labelsieve_client import (
+    AsyncClient,
+    Client,
+    DeadlineExceededError,
+    InvalidInputError,
+    UnavailableError,
+    image_chunks,
+)
+from tests.support import samples
+from tests.support.answers import as_json
+from tests.support.programs import Service, free_port
+
+FEATURES, LABELS, _ = samples.table(60, wrong=4)
+
+
+@pytest.fixture
+def client(service):
+    with Client(service.target) as opened:
+        yield opened
+
+
+def test_a_data_frame_of_any_types_gets_the_librarys_answer(client):
+    frame = pd.DataFrame(FEATURES.astype(np.float32)).assign(
+        kind=pd.Categorical(["a", "b", None] * 20),
+        count=pd.array([1, None, 3] * 20, dtype="Int64"),
+        day=pd.date_range("2020-01-01", periods=60),
+        moment=pd.date_range("2020-01-01", periods=60, freq="h", tz="Asia/Tokyo"),
+        sold=[True, False] * 30,
+    )
+    labels = pd.Series(LABELS, index=range(100, 160))
+    result = client.filter_regression(frame, labels)
+    assert as_json(result) == as_json(labelsieve.filter_regression(frame, labels))
+    assert (result.keep.dtype, result.score.dtype) == (bool, np.float64)
+
+
+def test_the_asyncio_client_gives_the_same_answers_and_errors(service, client):
+    async def scenario():
+        async with AsyncClient(service.target) as other:
+            with pytest.raises(InvalidInputError, match="at least"):
+                await other.estimate_noise(FEATURES[:2], LABELS[:2])
+            return await asyncio.gather(
+                other.filter_regression(FEATURES, LABELS), other.estimate_noise(FEATURES, LABELS)
+            )
+
+    expected = [client.filter_regression(FEATURES, LABELS), client.estimate_noise(FEATURES, LABELS)]
+    assert as_json(asyncio.run(scenario())) == as_json(expected)
+
+
+@pytest.mark.parametrize("cut", [{}, {"top_k": 3}, {"top_k": 0}, {"threshold": 0.6}])
+def test_images_sent_in_several_calls_get_the_answer_of_one(client, model, monkeypatch, cut):
+    monkeypatch.setattr(image_chunks, "CHUNK_IMAGES", 4)
+    images, labels, _ = samples.pictures(24, wrong=14)
+    labels[:4], images[9], images[12] = [None] * 4, b"broken", images[10]
+
+    merged = as_json(client.detect_label_noise(labels, images=images, model="shapes", **cut))
+
+    whole = as_json(labelsieve.detect_label_noise(labels, images=images, model=model, **cut))
+    assert merged.pop("noise_rate") == pytest.approx(whole.pop("noise_rate"))
+    assert merged == whole
+
+
+def test_an_error_in_a_later_call_names_the_row_of_the_whole(client, monkeypatch):
+    monkeypatch.setattr(image_chunks, "CHUNK_IMAGES", 4)
+    images, labels, _ = samples.pictures(10)
+    with pytest.raises(InvalidInputError, match=r"labels\[9\] has decimals"):
+        client.detect_label_noise([*labels[:9], 0.5], images=images, model="shapes")
+
+
+def test_calls_are_split_by_size_too(monkeypatch):
+    monkeypatch.setattr(image_chunks, "CHUNK_BYTES", 10)
+    assert [len(chunk) for chunk in image_chunks.chunks_of([bytes(30), bytes(4), bytes(6), bytes(1)])] == [1, 2, 1]
+
+
+def test_it_retries_until_the_service_is_up():
+    port = free_port()
+    with Client(f"127.0.0.1:{port}", retries=30) as client, ThreadPoolExecutor() as pool:
+        waiting = pool.submit(client.estimate_noise, FEATURES, LABELS)
+        with Service("--grpc-port", port):
+            assert len(waiting.result().score) == 60
+
+
+def test_no_service_is_an_error_that_names_the_address():
+    target = f"127.0.0.1:{free_port()}"
+    with Client(target, retries=1) as client, pytest.raises(UnavailableError, match=target):
+        client.estimate_noise(FEATURES, LABELS)
+
+
+def test_a_silent_service_runs_into_the_deadline():
+    with (
+        socket.create_server(("127.0.0.1", 0)) as silent,
+        Client(f"127.0.0.1:{silent.getsockname()[1]}") as client,
+        pytest.raises(DeadlineExceededError),
+    ):
+        client.with_timeout(0.2).estimate_noise(FEATURES, LABELS)
+
+
+def test_an_option_of_the_wrong_type_is_named(client):
+    with pytest.raises(InvalidInputError, match="top_k"):
+        client.filter_regression(FEATURES, LABELS, top_k="five")
+
+
+def test_it_imports_only_grpc_protobuf_and_numpy():
+    script = """if True:
+        import sys
+        import google.protobuf.message, grpc, numpy
+        before = {name.partition(".")[0] for name in sys.modules}
+        import labelsieve_client
+        print(*{name.partition(".")[0] for name in sys.modules} - before - sys.stdlib_module_names)
+    """
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["labelsieve_client"]

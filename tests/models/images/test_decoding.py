@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from labelsieve.images.decoding import Preprocessing, decode
+from labelsieve.images.source import UnreadableImage
+from tests.support.samples import encoded, picture
+
+COLOUR = picture("disc", (30, 20))
+GREY = COLOUR.convert("L")
+
+
+def rotated_by_exif():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return encoded(COLOUR.transpose(Image.Transpose.ROTATE_90), exif=exif)
+
+
+TWINS = {
+    "grey": (encoded(GREY), GREY),
+    "palette": (encoded(COLOUR.quantize()), COLOUR.quantize()),
+    "rgba": (encoded(COLOUR.convert("RGBA")), COLOUR),
+    "cmyk": (encoded(COLOUR.convert("CMYK"), "TIFF"), COLOUR),
+    "16-bit": (encoded(Image.fromarray(np.asarray(GREY).astype(np.uint16) * 257)), GREY),
+    "float": (encoded(Image.fromarray(np.asarray(GREY).astype(np.float32) / 255), "TIFF"), GREY),
+    "exif": (rotated_by_exif(), COLOUR),
+    "transparent": (encoded(Image.new("RGBA", (4, 4))), Image.new("RGB", (4, 4), "white")),
+}
+
+
+@pytest.mark.parametrize("kind", TWINS)
+def test_an_image_decodes_to_its_plain_rgb_twin(kind):
+    content, twin = TWINS[kind]
+    np.testing.assert_array_equal(decode(content), twin.convert("RGB"))
+
+
+def test_an_image_with_too_many_pixels_is_not_decoded():
+    with pytest.raises(UnreadableImage, match="120,000,000 pixels"):
+        decode(b"P5 20000 20000 255 ")
+
+
+@pytest.mark.parametrize(("size", "shape"), [((1, 1), (8, 8)), ((40, 30), (30, 40)), ((4000, 3), (8, 256))])
+def test_an_image_keeps_its_own_size_within_the_bounds(size, shape):
+    assert Preprocessing(8, 256).pixels_of(encoded(Image.new("RGB", size))).shape == (*shape, 3)

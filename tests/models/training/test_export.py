@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+import torch
+
+from labelsieve import ImageModel
+from labelsieve.classification.cut import fit_cut
+from labelsieve.images.card import ModelCard
+from labelsieve.training.export import export
+from labelsieve.training.paper import PREPROCESSING
+from labelsieve.training.resnet20 import ResNet20
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    torch.manual_seed(0)
+    scorer = torch.nn.Sequential(ResNet20(3, per_image_statistics=True), torch.nn.Softmax(dim=1)).eval()
+    card = ModelCard(["a", "b", "é"], PREPROCESSING, fit_cut(np.eye(3), np.arange(3)), {"seed": 0})
+    path = tmp_path_factory.mktemp("export") / "model.onnx"
+    export(scorer, card, path)
+    return scorer, card, path
+
+
+@pytest.mark.parametrize("shape", [(8, 8), (32, 32), (17, 93), (120, 45), (256, 256)])
+def test_onnx_agrees_with_torch(exported, shape):
+    scorer, card, path = exported
+    batch = np.random.default_rng(0).integers(0, 256, (1, *shape, 3), dtype=np.uint8)
+    with torch.no_grad():
+        expected = scorer(torch.from_numpy(card.preprocessing.normalised(batch))).numpy()
+    np.testing.assert_allclose(ImageModel(path).run(batch[0]), expected[0], atol=1e-4, rtol=0)
+
+
+def test_the_model_is_one_file_that_holds_its_card_and_no_path_of_this_machine(exported):
+    _, card, path = exported
+    assert list(path.parent.iterdir()) == [path]
+    assert ImageModel(path).card == card
+    assert b"resnet20.py" not in path.read_bytes()

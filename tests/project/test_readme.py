@@ -1,0 +1,30 @@
+"""The README's examples, run as they stand against a real service."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.programs import ROOT, program
+
+BLOCKS = re.findall(r"```\w+\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+
+
+def example(beginning, service):
+    [block] = [block for block in BLOCKS if block.startswith(beginning)]
+    return block.replace("http://127.0.0.1:8000", service.url).replace("127.0.0.1:50051", service.target)
+
+
+@pytest.mark.parametrize("name", ["curl", "grpcurl"])
+def test_the_shell_example_drops_the_one_slipped_price(service, name):
+    program(name)
+    answer = json.loads(subprocess.check_output(example(name, service), shell=True, cwd=ROOT))
+    assert [row for row, keep in enumerate(answer["keep"]) if not keep] == [9]
+
+
+def test_the_python_example_prints_what_its_comment_says(service):
+    script = example("from sklearn", service)
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert output.splitlines() == re.findall(r"print.*  # (.*)", script)

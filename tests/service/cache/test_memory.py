@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+
+from labelsieve import estimate_noise, filter_regression
+from labelsieve_service.cache.memory import MemoryCache
+from tests.support import samples
+
+FEATURES, LABELS, _ = samples.table(60)
+
+
+def test_the_least_recently_used_entry_makes_room_and_an_oversized_one_is_left_out():
+    cache, entry = MemoryCache(20_000), np.zeros(1000)
+    cache.write({"old": entry, "used": entry})
+    cache.read(["used"])
+    cache.write({"new": entry, "huge": np.zeros(10_000)})
+    assert [found is not None for found in cache.read(["old", "used", "new", "huge"])] == [False, True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("change", "is_shared"),
+    [
+        ({}, True),
+        ({"top_k": 3}, True),
+        ({"parameters": {"h": 20}}, True),
+        ({"method": "cdf"}, True),
+        ({"seed": 1}, False),
+        ({"groups": np.arange(60) % 10}, False),
+        ({"labels": LABELS + 1}, False),
+        ({"features": FEATURES[::-1]}, False),
+    ],
+)
+def test_both_operations_share_an_entry_until_the_predictions_would_change(change, is_shared):
+    request = {"features": FEATURES, "labels": LABELS, "method": "ldnf", "cache": MemoryCache(2**20)}
+    estimate_noise(**request)
+    assert filter_regression(**request | change).cached == is_shared

@@ -1,0 +1,93 @@
+"""Real programs for tests, checks and benchmarks, each on loopback and a free port."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+import pytest
+import redis
+
+ROOT = Path(__file__).parents[2]
+LABELSIEVE = Path(sys.executable).with_name("labelsieve")
+HOW_TO_GET = {
+    "redis-server": "apt install redis-server, or brew install redis",
+    "buf": "conda install -c conda-forge buf, or brew install bufbuild/buf/buf",
+    "grpcurl": "conda install -c conda-forge grpcurl, or brew install grpcurl",
+    "curl": "apt install curl",
+}
+
+
+def program(name):
+    return shutil.which(name) or pytest.skip(f"{name} is missing; get it with: {HOW_TO_GET[name]}")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the wait ran out"
+        time.sleep(0.02)
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def run_labelsieve(*arguments, **options):
+    return subprocess.run([LABELSIEVE, *map(str, arguments)], capture_output=True, text=True, **options)
+
+
+class Service:
+    """`labelsieve serve` in a process of its own."""
+
+    def __init__(self, *options, command=LABELSIEVE, env=None, **popen):
+        ports = {"LABELSIEVE_HTTP_PORT": "0", "LABELSIEVE_GRPC_PORT": "0"}
+        self.process = subprocess.Popen(
+            [command, "serve", *map(str, options)],
+            stdout=subprocess.PIPE,
+            text=True,
+            env={**os.environ, **ports, **(env or {})},
+            **popen,
+        )
+        announced = re.search(r"REST at (\S+) and gRPC at (\S+)", self.process.stdout.readline())
+        assert announced, "the service did not start"
+        self.url, self.target = announced.groups()
+        self.http = httpx.Client(base_url=self.url, timeout=600, trust_env=False)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.http.close()
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+
+class Redis:
+    def __init__(self, port=None, *options):
+        self.port = port or free_port()
+        command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", "", *options]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        wait_until(lambda: is_listening(self.port))
+        self.client = redis.Redis.from_url(self.url)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.client.close()
+        self.process.kill()
+        self.process.wait()

@@ -1,0 +1,61 @@
+"""Small made-up data whose wrong labels are known."""
+
+import io
+
+import numpy as np
+from PIL import Image, ImageDraw
+from scipy.special import softmax
+
+SHAPES = ["disc", "stripes"]
+
+
+def table(rows=300, wrong=0, seed=0):
+    """Features, labels, and which labels are wrong: the first `wrong`, each by far more than the scatter."""
+    rng = np.random.default_rng(seed)
+    features = rng.uniform(size=(rows, 3))
+    labels = 10 * features[:, 0] + 4 * np.sin(3 * features[:, 1]) + rng.normal(0, 0.3, rows)
+    labels[:wrong] += rng.choice([-1, 1], wrong) * rng.uniform(8, 15, wrong)
+    return features, labels, np.arange(rows) < wrong
+
+
+def predictions(rows=600, classes=3, wrong=0, strength=5.0, seed=0):
+    """A calibrated model's probabilities, labels, and which labels are wrong."""
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(classes, size=rows)
+    probabilities = softmax(strength * (strength * np.eye(classes)[labels] + rng.normal(size=(rows, classes))), axis=1)
+    labels[:wrong] = (labels[:wrong] + rng.integers(1, classes, wrong)) % classes
+    return probabilities, labels, np.arange(rows) < wrong
+
+
+def picture(shape, size=(24, 24), seed=0):
+    rng = np.random.default_rng(seed)
+    image = Image.fromarray(rng.integers(0, 50, (size[1], size[0], 3), dtype=np.uint8))
+    draw, colour = ImageDraw.Draw(image), tuple(rng.integers(150, 256, 3).tolist())
+    if shape == "disc":
+        draw.ellipse((size[0] // 6, size[1] // 6, size[0] * 5 // 6, size[1] * 5 // 6), colour)
+    else:
+        for top in range(rng.integers(3), size[1], 4):
+            draw.rectangle((0, top, size[0], top + 1), colour)
+    return image
+
+
+def encoded(image, file_format="PNG", **options):
+    content = io.BytesIO()
+    image.save(content, file_format, **options)
+    return content.getvalue()
+
+
+def pictures(count=40, wrong=0, seed=0):
+    """Encoded images of several sizes, labels, and which labels are wrong."""
+    rng = np.random.default_rng(seed)
+    sizes = rng.integers(16, 30, (count, 2)).tolist()
+    images = [encoded(picture(SHAPES[row % 2], sizes[row], seed * count + row)) for row in range(count)]
+    return images, [SHAPES[(row + (row < wrong)) % 2] for row in range(count)], np.arange(count) < wrong
+
+
+def write_image_folder(folder, images, labels):
+    names = [f"{label}/{row:03}.png" for row, label in enumerate(labels)]
+    for name, image in zip(names, images, strict=True):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(image)
+    return names
