@@ -6,11 +6,12 @@ import numpy as np
 
 from labelsieve.arrays import Indexes
 from labelsieve.errors import InputError
+from labelsieve.randomness import generator
 
 
 def assign_folds(rows: int, folds: int, seed: int, groups: Indexes | None = None) -> Indexes:
     """The fold of each row. Rows of one group share a fold, and the folds are as even as the groups allow."""
-    rng = np.random.default_rng(seed)
+    rng = generator(seed, "folds")
     if groups is None:
         return rng.permutation(rows) % folds
 
