@@ -28,10 +28,13 @@ def estimate_noise(
     seed: int = 0,
     groups: Any = None,
     parameters: Mapping[str, float] | None = None,
+    self_test: bool = False,
 ) -> Plan[NoiseEstimate]:
     """Estimates the error in each numeric label, from `features` or from your own out-of-sample `predictions`."""
     rows = _rows(features, labels=labels, predictions=predictions, groups=groups)
-    request = _request(pb.EstimateNoiseRequest, rows, method=method, seed=seed, parameters=parameters)
+    request = _request(
+        pb.EstimateNoiseRequest, rows, method=method, seed=seed, parameters=parameters, self_test=self_test
+    )
     return unpacking.noise_estimate((yield "EstimateNoise", request))
 
 
@@ -44,11 +47,22 @@ def filter_regression(
     seed: int = 0,
     groups: Any = None,
     parameters: Mapping[str, float] | None = None,
+    self_test: bool = False,
+    false_discovery_rate: float | None = None,
     top_k: int | None = None,
 ) -> Plan[RegressionFilter]:
     """Estimates as `estimate_noise` does, and says which rows to keep."""
     rows = _rows(features, labels=labels, predictions=predictions, groups=groups)
-    request = _request(pb.FilterRegressionRequest, rows, method=method, seed=seed, parameters=parameters, top_k=top_k)
+    request = _request(
+        pb.FilterRegressionRequest,
+        rows,
+        method=method,
+        seed=seed,
+        parameters=parameters,
+        self_test=self_test,
+        false_discovery_rate=false_discovery_rate,
+        top_k=top_k,
+    )
     return unpacking.regression_filter((yield "FilterRegression", request))
 
 

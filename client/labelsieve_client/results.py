@@ -31,6 +31,21 @@ class Provenance:
     version: str
 
 
+@dataclass(frozen=True)
+class PlantedErrors:
+    size: float
+    planted: int
+    caught: int
+
+
+@dataclass(frozen=True)
+class SelfTest:
+    """From `detectable_error` upwards, four in five planted errors were caught. It is None if no size was."""
+
+    detectable_error: float | None
+    levels: list[PlantedErrors]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     noise_rate: float
@@ -50,6 +65,7 @@ class NoiseEstimate(Result):
     noise: NDArray[np.float64]
     score: NDArray[np.float64]
     probability: NDArray[np.float64] | None
+    self_test: SelfTest | None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,8 +10,10 @@ from labelsieve_client.results import (
     Detection,
     NoiseEstimate,
     Notice,
+    PlantedErrors,
     Provenance,
     RegressionFilter,
+    SelfTest,
     Skipped,
 )
 from labelsieve_client.v1 import labelsieve_pb2 as pb
@@ -25,6 +27,7 @@ def noise_estimate(response: pb.EstimateNoiseResponse | pb.FilterRegressionRespo
         noise=np.array(response.noise),
         score=np.array(response.score),
         probability=np.array(response.probability) if response.probability else None,
+        self_test=_self_test(response.self_test) if response.HasField("self_test") else None,
         **_common(response),
     )
 
@@ -52,6 +55,11 @@ def detection(response: pb.DetectLabelNoiseResponse) -> Detection:
 def name_of(value: ClassValue) -> str:
     """A class as the text that stands for it in `suggested`."""
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _self_test(message: pb.SelfTest) -> SelfTest:
+    levels = [PlantedErrors(level.size, level.planted, level.caught) for level in message.levels]
+    return SelfTest(message.detectable_error if message.HasField("detectable_error") else None, levels)
 
 
 def _common(

@@ -8,6 +8,7 @@ from labelsieve.images.model import ImageModel
 from labelsieve.regression.operations import estimate_noise, filter_regression
 from labelsieve.results import VERSION as __version__
 from labelsieve.results import Detection, NoiseEstimate, RegressionFilter
+from labelsieve.sampler import LabelNoiseFilter
 
 # onnxruntime reports usage to its vendor unless this is set first. No module above imports it at load time.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -16,6 +17,7 @@ __all__ = [
     "Detection",
     "ImageModel",
     "InputError",
+    "LabelNoiseFilter",
     "LabelSieveError",
     "ModelError",
     "NoiseEstimate",

@@ -11,7 +11,7 @@ import numpy as np
 
 from labelsieve.arrays import Array
 
-_PREDICTING_LIBRARIES = ("numpy", "scikit-learn", "onnxruntime", "pillow")
+_PREDICTING_LIBRARIES = ("numpy", "scipy", "lightgbm", "scikit-learn", "onnxruntime", "pillow")
 
 
 class Cache(Protocol):

@@ -1,4 +1,4 @@
-"""A table as a matrix with no gaps, for methods that measure distances."""
+"""A table as a matrix with no gaps, for methods that measure distances or fit lines."""
 
 import numpy as np
 
@@ -24,6 +24,19 @@ def unit_scaled(table: Table) -> Floats:
     parts += [indicators(codes) for codes in table.values[:, table.is_category].T]
     matrix = np.hstack(parts) if len(parts) > 1 else parts[0]
     return np.ascontiguousarray(matrix) if matrix.shape[1] else np.zeros((len(matrix), 1))
+
+
+def standardised(table: Table) -> Floats:
+    """Numbers at mean 0 and deviation 1, then indicators of the common categories and of the gaps."""
+    numbers = table.values[:, ~table.is_category]
+    scaled = unit_scaled(Table(numbers, np.zeros(numbers.shape[1], dtype=bool)))
+    scaled -= scaled.mean(axis=0)
+    scaled /= scaled.std(axis=0) + 1e-300
+    gaps = np.isnan(numbers)
+    marks = [indicators(codes) for codes in table.values[:, table.is_category].T]
+    marks.append(gaps[:, (gaps.sum(axis=0) > 1) & ~gaps.all(axis=0)][:, :MAX_INDICATORS])
+    # Doubled, an even split has deviation 1, and a rare category does not become an outlier.
+    return np.hstack([scaled, *(2 * (block - block.mean(axis=0)) for block in marks)])
 
 
 def indicators(codes: Floats) -> Floats:

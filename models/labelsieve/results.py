@@ -34,6 +34,21 @@ class Provenance:
     version: str = VERSION
 
 
+@dataclass(frozen=True)
+class PlantedErrors:
+    size: float
+    planted: int
+    caught: int
+
+
+@dataclass(frozen=True)
+class SelfTest:
+    """From `detectable_error` upwards, four in five planted errors were caught. It is None if no size was."""
+
+    detectable_error: float | None
+    levels: list[PlantedErrors]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     noise_rate: float
@@ -53,6 +68,7 @@ class NoiseEstimate(Result):
     noise: Floats
     score: Floats
     probability: Floats | None
+    self_test: SelfTest | None
 
 
 @dataclass(frozen=True, kw_only=True)

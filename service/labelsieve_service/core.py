@@ -22,10 +22,12 @@ class EstimateRequest:
     method: str = DEFAULT_METHOD
     seed: int = 0
     parameters: Mapping[str, float] | None = None
+    self_test: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class FilterRequest(EstimateRequest):
+    false_discovery_rate: float | None = None
     top_k: int | None = None
 
 

@@ -22,6 +22,7 @@ def changed(rows, index, value):
 GOOD = {
     "mixed table": ("filter_regression", {"features": MIXED, "labels": changed(LABELS, 0, None), "seed": 3}),
     "cdf with groups": ("estimate_noise", {**TABLE, "method": "cdf", "groups": list("abcdef") * 10}),
+    "self-test": ("filter_regression", {**TABLE, "self_test": True, "false_discovery_rate": 0.1}),
     "parameters": ("filter_regression", {**TABLE, "method": "reg_enn", "parameters": {"alpha": 2}}),
     "one prediction": ("filter_regression", {"labels": LABELS, "predictions": LABELS.round(), "top_k": 0}),
     "k predictions": ("estimate_noise", {"labels": LABELS, "predictions": FEATURES, "method": "ldnf"}),
@@ -50,6 +51,7 @@ BAD = {
     "gap": ("estimate_noise", {"labels": LABELS, "predictions": changed(LABELS, 4, None)}, "predictions[4]"),
     "method": ("estimate_noise", {**TABLE, "method": "reg_enn"}, "ldnf, cdf."),
     "parameter": ("estimate_noise", {**TABLE, "method": "ldnf", "parameters": {"eta": 2}}, "parameters.eta"),
+    "rate": ("filter_regression", {**TABLE, "method": "cdf", "false_discovery_rate": 0.1}, "use auto"),
     "seed": ("estimate_noise", {**TABLE, "seed": -1}, "seed"),
     "one group": ("estimate_noise", {**TABLE, "groups": [1] * 60}, "groups has 1 different values"),
     "one-hot": ("detect_label_noise", {**SCORED, "labels": np.eye(3)[CLASSES]}, "one-hot"),

@@ -34,7 +34,7 @@ class PackedArray(_message.Message):
     def __init__(self, type: _Optional[_Union[DataType, str]] = ..., shape: _Optional[_Iterable[int]] = ..., data: _Optional[bytes] = ..., dictionary: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ...) -> None: ...
 
 class EstimateNoiseRequest(_message.Message):
-    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters")
+    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "self_test")
     class ParametersEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -53,6 +53,7 @@ class EstimateNoiseRequest(_message.Message):
     METHOD_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    SELF_TEST_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_labels: PackedArray
     features: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
@@ -64,10 +65,11 @@ class EstimateNoiseRequest(_message.Message):
     method: str
     seed: int
     parameters: _containers.ScalarMap[str, float]
-    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ...) -> None: ...
+    self_test: bool
+    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ...) -> None: ...
 
 class FilterRegressionRequest(_message.Message):
-    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "top_k")
+    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "self_test", "top_k", "false_discovery_rate")
     class ParametersEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -86,7 +88,9 @@ class FilterRegressionRequest(_message.Message):
     METHOD_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    SELF_TEST_FIELD_NUMBER: _ClassVar[int]
     TOP_K_FIELD_NUMBER: _ClassVar[int]
+    FALSE_DISCOVERY_RATE_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_labels: PackedArray
     features: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
@@ -98,8 +102,10 @@ class FilterRegressionRequest(_message.Message):
     method: str
     seed: int
     parameters: _containers.ScalarMap[str, float]
+    self_test: bool
     top_k: int
-    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., top_k: _Optional[int] = ...) -> None: ...
+    false_discovery_rate: float
+    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ..., top_k: _Optional[int] = ..., false_discovery_rate: _Optional[float] = ...) -> None: ...
 
 class DetectLabelNoiseRequest(_message.Message):
     __slots__ = ("labels", "packed_labels", "images", "model", "probabilities", "packed_probabilities", "classes", "threshold", "top_k", "seed")
@@ -153,8 +159,26 @@ class Provenance(_message.Message):
     model_hash: str
     def __init__(self, version: _Optional[str] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., model_hash: _Optional[str] = ...) -> None: ...
 
+class PlantedErrors(_message.Message):
+    __slots__ = ("size", "planted", "caught")
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    PLANTED_FIELD_NUMBER: _ClassVar[int]
+    CAUGHT_FIELD_NUMBER: _ClassVar[int]
+    size: float
+    planted: int
+    caught: int
+    def __init__(self, size: _Optional[float] = ..., planted: _Optional[int] = ..., caught: _Optional[int] = ...) -> None: ...
+
+class SelfTest(_message.Message):
+    __slots__ = ("detectable_error", "levels")
+    DETECTABLE_ERROR_FIELD_NUMBER: _ClassVar[int]
+    LEVELS_FIELD_NUMBER: _ClassVar[int]
+    detectable_error: float
+    levels: _containers.RepeatedCompositeFieldContainer[PlantedErrors]
+    def __init__(self, detectable_error: _Optional[float] = ..., levels: _Optional[_Iterable[_Union[PlantedErrors, _Mapping]]] = ...) -> None: ...
+
 class EstimateNoiseResponse(_message.Message):
-    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance")
+    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test")
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
     LOWER_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
@@ -166,6 +190,7 @@ class EstimateNoiseResponse(_message.Message):
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     CACHED_FIELD_NUMBER: _ClassVar[int]
     PROVENANCE_FIELD_NUMBER: _ClassVar[int]
+    SELF_TEST_FIELD_NUMBER: _ClassVar[int]
     suggested: _containers.RepeatedScalarFieldContainer[float]
     lower: _containers.RepeatedScalarFieldContainer[float]
     upper: _containers.RepeatedScalarFieldContainer[float]
@@ -177,10 +202,11 @@ class EstimateNoiseResponse(_message.Message):
     warnings: _containers.RepeatedCompositeFieldContainer[Warning]
     cached: bool
     provenance: Provenance
-    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ...) -> None: ...
+    self_test: SelfTest
+    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ...) -> None: ...
 
 class FilterRegressionResponse(_message.Message):
-    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "keep", "keep_ratio")
+    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "keep", "keep_ratio")
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
     LOWER_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
@@ -192,6 +218,7 @@ class FilterRegressionResponse(_message.Message):
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     CACHED_FIELD_NUMBER: _ClassVar[int]
     PROVENANCE_FIELD_NUMBER: _ClassVar[int]
+    SELF_TEST_FIELD_NUMBER: _ClassVar[int]
     KEEP_FIELD_NUMBER: _ClassVar[int]
     KEEP_RATIO_FIELD_NUMBER: _ClassVar[int]
     suggested: _containers.RepeatedScalarFieldContainer[float]
@@ -205,9 +232,10 @@ class FilterRegressionResponse(_message.Message):
     warnings: _containers.RepeatedCompositeFieldContainer[Warning]
     cached: bool
     provenance: Provenance
+    self_test: SelfTest
     keep: _containers.RepeatedScalarFieldContainer[bool]
     keep_ratio: float
-    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., keep: _Optional[_Iterable[bool]] = ..., keep_ratio: _Optional[float] = ...) -> None: ...
+    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., keep: _Optional[_Iterable[bool]] = ..., keep_ratio: _Optional[float] = ...) -> None: ...
 
 class Counts(_message.Message):
     __slots__ = ("counts",)

@@ -6,6 +6,7 @@ from typing import Any
 
 from labelsieve.errors import InputError
 from labelsieve.inputs.cells import LARGEST_NUMBER, number_in
+from labelsieve.regression.auto.method import Auto
 from labelsieve.regression.cdf import Cdf
 from labelsieve.regression.disc_enn import DiscEnn
 from labelsieve.regression.ldnf import Ldnf
@@ -13,12 +14,13 @@ from labelsieve.regression.method import Method, check_parameter
 from labelsieve.regression.reg_enn import RegEnn
 
 METHODS: dict[str, Any] = {
+    "auto": Auto,
     "ldnf": Ldnf,
     "cdf": Cdf,
     "reg_enn": RegEnn,
     "disc_enn": DiscEnn,
 }
-DEFAULT_METHOD = "ldnf"
+DEFAULT_METHOD = "auto"
 
 
 def method_named(name: str, parameters: Mapping[str, float] | None, *, must_estimate: bool) -> Method:

@@ -2,14 +2,13 @@
 
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
-from threadpoolctl import threadpool_limits
 
 from labelsieve.arrays import Floats, Indexes
 from labelsieve.encoding import unit_scaled
 from labelsieve.errors import InputError
 from labelsieve.inputs.table import Table
 from labelsieve.regression.method import Rows
-from labelsieve.threads import in_parallel
+from labelsieve.threads import in_parallel, single_threaded_blas, thread_pools
 
 _QUERIES_A_BLOCK = 4096
 
@@ -20,7 +19,7 @@ def nearest(points: Floats, queries: Floats, count: int) -> Indexes:
 
     def search_block(start: int) -> Indexes:
         # scikit-learn's own threads settle ties in an order that depends on how many there are.
-        with threadpool_limits(1, user_api="openmp"):
+        with single_threaded_blas, thread_pools().limit(limits=1, user_api="openmp"):
             found: Indexes = search.kneighbors(queries[start : start + _QUERIES_A_BLOCK], return_distance=False)
         return found
 

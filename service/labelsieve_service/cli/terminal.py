@@ -1,4 +1,4 @@
-"""Progress and warnings, on standard error."""
+"""Progress and warnings, on standard error, and pieces of a summary."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -37,6 +37,13 @@ def show_notices(warnings: Sequence[Any], skipped: Sequence[Any], names: Sequenc
         print(printable(f"skipped {names[row.index]}: {row.reason}"), file=sys.stderr)
     if len(skipped) > _SKIPPED_TO_LIST:
         print(f"skipped {len(skipped) - _SKIPPED_TO_LIST:,} more", file=sys.stderr)
+
+
+def self_test_summary(self_test: Any) -> str:
+    size = self_test.detectable_error
+    verdict = "no size tried was caught reliably" if size is None else f"errors of {size:g} or more are caught"
+    levels = (f"  off by {level.size:<10g} caught {level.caught} of {level.planted}" for level in self_test.levels)
+    return "\n".join([f"Self-test: {verdict}.", *levels])
 
 
 def printable(text: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import orjson
 from pydantic import BaseModel, Field
 
-from labelsieve.results import Notice, Provenance, Result, Skipped
+from labelsieve.results import Notice, Provenance, Result, SelfTest, Skipped
 
 PerRow = list[float | None]
 
@@ -25,6 +25,7 @@ class EstimateAnswer(_Answer):
     noise: PerRow = Field(description="The estimated error in the label's units, positive where it is too high.")
     score: PerRow = Field(description="Ranks the rows, most suspect highest.")
     probability: PerRow | None = Field(description="The chance that the label is wrong, where the method gives one.")
+    self_test: SelfTest | None
 
 
 class FilterAnswer(EstimateAnswer):

@@ -37,6 +37,7 @@ class EstimateBody(_Body):
     groups: Rows[float | str | None] = Field(None, description="Rows of one group stay in one fold.")
     method: str = Field(DEFAULT_METHOD, examples=[name for name, kind in METHODS.items() if kind.estimates_noise])
     parameters: dict[str, float] | None = Field(None, description="The method's constants, by name.")
+    self_test: bool = Field(False, description="Also report how large a planted error must be to be caught.")
 
     def request(self) -> EstimateRequest:
         return EstimateRequest(**dict(self))
@@ -44,6 +45,9 @@ class EstimateBody(_Body):
 
 class FilterBody(EstimateBody):
     method: str = Field(DEFAULT_METHOD, examples=list(METHODS))
+    false_discovery_rate: float | None = Field(
+        None, description="In place of the automatic cut: the share of right labels among the dropped to stay under."
+    )
     top_k: int | None = Field(None, description="In place of the automatic cut: drop the k most suspect rows.")
 
     def request(self) -> FilterRequest:

@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 
@@ -26,6 +28,11 @@ def test_filter_writes_a_report_and_the_kept_rows_here_or_through_a_service(tabl
     assert rows.row[rows.flagged].tolist() == [1, 2, 3]
     assert kept.read_text().splitlines() == lines[:1] + lines[4:]
     assert remote.read_bytes() == report.read_bytes()
+
+
+def test_filter_reports_its_self_test_in_the_labels_units(table):
+    run = run_labelsieve("filter", table, "--label", "price", "--self-test", "--false-discovery-rate", 0.1)
+    assert 1 < float(re.search(r"errors of (\S+) or more are caught", run.stdout)[1]) < 8
 
 
 def test_an_input_is_never_overwritten_under_any_name(table):
