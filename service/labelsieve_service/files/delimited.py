@@ -22,7 +22,7 @@ def read_delimited(content: bytes) -> Grid:
     if decoded is None:
         raise InputError("The file is not text in UTF-8; save it as CSV in UTF-8.")
     lines = io.StringIO(str(decoded), newline="").readlines()
-    sample = "".join([line for line in lines[:_LINES_TO_SNIFF] if line.strip()])[:100_000]
+    sample = "".join([line for line in lines[:_LINES_TO_SNIFF] if line.strip()])[:100_000].replace("\0", "")
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=_SEPARATORS) if sample else None
     separator = (dialect and dialect.delimiter) or ","
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from labelsieve.arrays import Array, Floats
 from labelsieve.errors import InputError
-from labelsieve_service.files.table_file import TableFile
+from labelsieve_service.files.table_file import TableFile, folded
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class LabelledTable:
     label_column: int
     labels: Array
     features: Frame
+    groups: list[str] | None
 
     def numeric_labels(self) -> Floats:
         """A stray word among the numbers counts as no label."""
@@ -39,13 +40,26 @@ class LabelledTable:
         return numbers
 
 
-def labelled_table(file: TableFile, label: str) -> LabelledTable:
+def labelled_table(file: TableFile, label: str, groups: str | None = None) -> LabelledTable:
     label_column = file.find(label)
     columns = {column: _finite_values(file, column) for column in range(len(file.names))}
     labels = columns.pop(label_column)
+    if groups is not None:
+        columns.pop(file.find(groups), None)
+    columns = {column: _with_text_folded(values) for column, values in columns.items()}
     if not columns:
         raise InputError(f"The table has no column beside {label!r}; add the columns that the label depends on.")
-    return LabelledTable(file, label_column, labels, Frame(columns))
+    return LabelledTable(
+        file, label_column, labels, Frame(columns), None if groups is None else file.columns[file.find(groups)]
+    )
+
+
+def _with_text_folded(values: Array) -> Array:
+    """North, NORTH and north are one category."""
+    if values.dtype != object:
+        return values
+    meanings = {value: folded(value) if isinstance(value, str) else value for value in set(values)}
+    return np.array([meanings[value] for value in values], dtype=object)
 
 
 def _finite_values(file: TableFile, column: int) -> Array:

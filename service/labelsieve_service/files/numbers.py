@@ -1,21 +1,23 @@
 """Numbers as people write them: 2.5, 2,5, 1 234,50, $1,234.50, 12 %, (300)."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Set
 
 MISSING_WORDS = frozenset({"", "?", "-", "--", ".", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "<na>"})
+_SPREADSHEET_ERRORS = frozenset({"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"})
 
-_ORNAMENTS = str.maketrans({"\N{MINUS SIGN}": "-"} | dict.fromkeys("$€£¥₹% \u00a0\u202f\u2009'\u2019"))
+_ORNAMENTS = str.maketrans({"\N{MINUS SIGN}": "-"} | dict.fromkeys("$€£¥₹% '\u2019"))
 _WITH_POINT = re.compile(r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 def is_missing(cell: str, codes: Set[str] = frozenset()) -> bool:
-    return cell.lower() in MISSING_WORDS or cell in codes
+    return cell.lower() in MISSING_WORDS or cell in _SPREADSHEET_ERRORS or cell in codes
 
 
 def number_from(cell: str, *, decimal_comma: bool) -> float | None:
-    text = cell.translate(_ORNAMENTS)
+    text = unicodedata.normalize("NFKC", cell).translate(_ORNAMENTS)
     if decimal_comma:
         text = text.translate(_SWAP_MARKS)
     if text.startswith("(") and text.endswith(")"):  # an accountant's minus

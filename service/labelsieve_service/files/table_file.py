@@ -31,12 +31,12 @@ class TableFile:
     def find(self, name: str) -> int:
         """The column of that name, whatever its letter case."""
         exact = [at for at, other in enumerate(self.names) if other == name]
-        found = exact or [at for at, other in enumerate(self.names) if _folded(other) == _folded(name)]
+        found = exact or [at for at, other in enumerate(self.names) if folded(other) == folded(name)]
         if len(found) > 1:
             raise InputError(f"{len(found)} columns are named {name!r}; rename all but one.")
         if not found:
-            close = difflib.get_close_matches(_folded(name), map(_folded, self.names), n=1)
-            near = [other for other in self.names if _folded(other) in close]
+            close = difflib.get_close_matches(folded(name), map(folded, self.names), n=1)
+            near = [other for other in self.names if folded(other) in close]
             remedy = f"did you mean {near[0]!r}?" if near else f"the columns are {', '.join(self.names[:30])[:500]}."
             raise InputError(f"There is no column {name!r}; {remedy}")
         return found[0]
@@ -108,9 +108,9 @@ def _find_header(grid: Grid, candidates: list[int], known_column: str) -> int:
     cell_counts = {at: sum(1 for cell in grid.records[at] if cell.strip()) for at in candidates}
     usual = int(np.median(list(cell_counts.values())))
     wide = [at for at in candidates if cell_counts[at] > usual / 2]
-    naming = (at for at in wide if _folded(known_column) in map(_folded, grid.records[at]))
+    naming = (at for at in wide if folded(known_column) in map(folded, grid.records[at]))
     return next(naming, next(at for at in wide if cell_counts[at] >= usual - (usual > 2)))
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -19,6 +19,8 @@ UNTIDY = {
     "empty rows": TIDY.replace("\n", "\n,,\n\n").encode(),
     "letter case and spaces": TIDY.replace("price", " PRICE ").replace(",50", ", 50").encode(),
     "words for missing": TIDY.replace(",,", ",N/A,").encode(),
+    "a spreadsheet error": TIDY.replace(",,", ",#DIV/0!,").encode(),
+    "a category in capitals": TIDY.replace("Köln", "KÖLN", 1).encode(),
     "money": TIDY.replace("1200.5", '"$1,200.50"').replace("-3.25", "(3.25)").encode(),
     "trailing commas": TIDY.replace("5\n", "5,\n").encode(),
 }
@@ -37,7 +39,7 @@ def read(tmp_path):
 def test_an_untidy_file_reads_like_the_tidy_one_and_is_written_back_as_it_was(read, kind):
     table = read(UNTIDY[kind])
     assert table.numeric_labels().tolist() == [1200.5, 980, -3.25]
-    assert table.features[0].tolist() == ["Köln", "Bonn", "Köln"]
+    assert table.features[0].tolist() == ["köln", "bonn", "köln"]
     np.testing.assert_array_equal(table.features[1], [50.5, np.nan, 72])
     assert table.file.with_only(np.ones(3, dtype=bool)) == UNTIDY[kind]
 
