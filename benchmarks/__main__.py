@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ["ldnf_paper", "paper_recipe", "redis_faults"]
+NAMES = ["numeric_labels", "ldnf_paper", "paper_recipe", "redis_faults"]
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(NAMES):

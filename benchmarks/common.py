@@ -5,9 +5,12 @@ import os
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 PLOTS = Path(__file__).parents[1] / "docs" / "plots"
+WORK = Path(__file__).parents[1] / ".bench"
 
 
 def data_folder():
@@ -37,3 +40,22 @@ def show(title, frame, digits=3):
     cells = frame.map(lambda cell: ("" if cell != cell else f"{cell:.{digits}f}") if isinstance(cell, float) else cell)
     rows = [frame.columns, ["---"] * frame.shape[1], *cells.to_numpy()]
     print(f"\n### {title}\n", *(f"| {' | '.join(map(str, row))} |" for row in rows), sep="\n", flush=True)
+
+
+def image_case(case, folder):
+    """Writes a case's images. Returns their paths, given labels and true labels, in the order of the folder."""
+    truth = panel("image_cases").write(case, folder).sort_index()
+    given = np.array([name.split("/")[0] for name in truth.index])
+    return [folder / name for name in truth.index], given, truth.to_numpy(str)
+
+
+def subplots(count):
+    figure = Figure(figsize=(3.6 * count, 3.3), layout="constrained")
+    axes = figure.subplots(1, count)
+    for plot in axes:
+        plot.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def save_plot(figure, name):
+    figure.savefig(PLOTS / f"{name}.png", dpi=100)
