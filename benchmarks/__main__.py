@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ["numeric_labels", "ldnf_paper", "paper_recipe", "redis_faults"]
+NAMES = ["numeric_labels", "ldnf_paper", "class_cut", "paper_recipe", "resnet20", "cleaning_loop", "redis_faults"]
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(NAMES):

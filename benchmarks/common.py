@@ -59,3 +59,11 @@ def subplots(count):
 
 def save_plot(figure, name):
     figure.savefig(PLOTS / f"{name}.png", dpi=100)
+
+
+def flipped(true, share, is_one_way, rng):
+    """Flips a share of the labels to any other class or, one way, a share of each even class to the next."""
+    classes, chosen = true.max() + 1, rng.random(len(true)) < share
+    if is_one_way:
+        return np.where(chosen & (true % 2 == 0) & (true + 1 < classes), true + 1, true)
+    return np.where(chosen, (true + rng.integers(1, classes, len(true))) % classes, true)

@@ -3,6 +3,7 @@
 import os
 
 from labelsieve.classification.operation import detect_label_noise
+from labelsieve.cleaning import clean_labels
 from labelsieve.errors import InputError, LabelSieveError, ModelError
 from labelsieve.images.model import ImageModel
 from labelsieve.regression.operations import estimate_noise, filter_regression
@@ -23,6 +24,7 @@ __all__ = [
     "NoiseEstimate",
     "RegressionFilter",
     "__version__",
+    "clean_labels",
     "detect_label_noise",
     "estimate_noise",
     "filter_regression",

@@ -1,34 +1,152 @@
-"""The automatic cut: how strong the odds against a label must be before it is flagged."""
+"""The automatic cut: how strong the odds against a label must be before it is flagged.
+
+A prediction differs from its label either because the label is wrong or because the model is. A model errs on its
+close calls, while wrong labels also turn up where it is sure. So the cut reads two things from the set:
+
+- How often sure predictions differ from the labels. That is the noise; the less there is, the higher the odds must be.
+- Whether a model with this many close calls would differ that often on right labels too. If so, the odds must be far
+  higher, and next to nothing is flagged. Where many labels are plainly random, their count decides instead.
+
+The constants were fitted once, over many models and kinds of noise; benchmarks/class_cut.py measures them on others.
+"""
 
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.special import logit
+from scipy.stats import rankdata
 
 from labelsieve.arrays import Floats, Indexes, Mask
 from labelsieve.classification.verdicts import Verdicts
 from labelsieve.results import Notice
 
-_NEVER = 100.0
+NEVER = 100.0
+# A row's lead is the gap between its two highest probabilities, as a share of a large gap for its predicted class.
+_CLOSE_LEAD, _SURE_LEAD = 0.25, 0.85
+_SUREST_SHARE = 0.2
+_CLASS_PRIOR_ROWS = 8
+_LEAST_RECALL = 0.2
+_IMBALANCE_TO_IGNORE = 5.0
+_MANY_CLOSE_CALLS = 0.15
+_STRICTEST = 5.0  # odds of 150 to 1
+
+_AT_CHANCE = Notice(
+    "weak_model", "The predictions agree with the labels no more than chance would, so no label can be judged by them."
+)
+_WEAK = Notice(
+    "weak_model",
+    "The model is too weak to tell wrong labels from its own mistakes, so only its strongest objections are flagged "
+    "and the noise rate may be too low. The score still ranks the rows for review.",
+)
+_SWAPPED = Notice(
+    "class_order",
+    "Some classes agree far better with each other's probability column than with their own. Check that classes is "
+    "in the order of the columns; rows of those classes are not flagged.",
+)
+_UNRECOGNISED = Notice(
+    "unrecognised_class",
+    "The model seldom or never predicts some classes, which is usual for rare ones; their rows are not flagged.",
+)
 
 
 @dataclass(frozen=True)
 class Cut:
-    """Fitted once on a whole set, it then judges each row by itself."""
+    """Fitted once on a whole set, it then judges each row by itself. Both lists have an entry for each class."""
 
-    log_odds_by_class: list[float]
+    log_odds: list[float]
+    shares: list[float]
     warnings: list[Notice] = field(default_factory=list)
 
     def flags(self, verdicts: Verdicts) -> Mask:
-        return verdicts.differs & (verdicts.log_odds > np.array(self.log_odds_by_class)[verdicts.given])
+        shares = np.array(self.shares)
+        # A model gives a rare class low odds everywhere, which says nothing against its members.
+        rarity = 1.5 * np.log(shares[verdicts.predicted] / shares[verdicts.given] / _IMBALANCE_TO_IGNORE)
+        least: Floats = np.maximum(np.array(self.log_odds)[verdicts.given], rarity)
+        return verdicts.differs & (verdicts.log_odds > least)
 
 
 def fit_cut(probabilities: Floats, given: Indexes) -> Cut:
-    """Where confident predictions differ from the labels as often as the others do, the labels are at fault."""
     verdicts = Verdicts.of(probabilities, given)
-    confident = np.zeros(len(given), dtype=bool)
-    for predicted in np.unique(verdicts.predicted):
-        members = verdicts.predicted == predicted
-        confident[members] = verdicts.likelihood[members] >= 0.9 * np.quantile(verdicts.likelihood[members], 0.9)
-    overall, among_confident = verdicts.differs.mean(), verdicts.differs[confident].mean()
-    log_odds = np.log(max(1.0, overall / among_confident - 1)) if among_confident else _NEVER
-    return Cut([float(log_odds)] * verdicts.class_count)
+    counts = verdicts.confusion(np.ones(len(given), dtype=bool))
+    sizes = counts.sum(axis=1)
+    shares = (sizes + 0.5) / (sizes + 0.5).sum()
+    swapped = _swapped_classes(counts)
+    if _is_at_chance(counts) and not swapped.any():
+        return Cut([NEVER] * len(sizes), shares.tolist(), [_AT_CHANCE])
+
+    lead, standing = _leads(probabilities, verdicts.predicted)
+    sure, surest = lead > _SURE_LEAD, standing > 1 - _SUREST_SHARE
+    noise, surest_noise = ((verdicts.differs[rows].sum() + 0.2) / (rows.sum() + 0.4) for rows in (sure, surest))
+    # Errors can run one way, so each given class has its own noise, drawn towards the set's.
+    objections = verdicts.confusion(verdicts.differs & sure).sum(axis=1)
+    lift = (objections + _CLASS_PRIOR_ROWS) / (objections.sum() * shares + _CLASS_PRIOR_ROWS)
+    for_noise = np.maximum(0, -0.5 * logit(np.minimum(noise * lift, 0.5)) - 0.7)
+
+    close_calls = max(float((lead < _CLOSE_LEAD).mean()), 1e-9)
+    class_count = np.clip(1 / (shares**2).sum(), 2, 10)
+    # About the most that a model with this many close calls gets wrong among its surest rows.
+    own_errors = close_calls * np.exp(10 * close_calls) / (2 * class_count)
+    for_weakness = np.minimum(5 * np.log(own_errors / (surest_noise * np.maximum(lift, 1))), _STRICTEST)
+    if random_labels := _random_labels(probabilities, verdicts):
+        for_count = np.full(len(sizes), np.sort(verdicts.log_odds)[-random_labels - 1])
+        are_all_the_noise = random_labels > 0.85 * noise * len(given)
+        for_weakness = for_count if are_all_the_noise else np.minimum(for_weakness, for_count)
+
+    unrecognised = (sizes > 0) & (counts.diagonal() < np.maximum(1, _LEAST_RECALL * sizes)) & ~swapped
+    log_odds = np.where(swapped | unrecognised, NEVER, np.maximum(for_noise, for_weakness))
+    is_weak = (
+        close_calls > _MANY_CLOSE_CALLS
+        and shares @ (for_weakness - for_noise) > 0.5
+        and not (random_labels or swapped.any())
+    )
+    findings = ((_SWAPPED, swapped.any()), (_WEAK, is_weak), (_UNRECOGNISED, unrecognised.any()))
+    return Cut(log_odds.tolist(), shares.tolist(), [notice for notice, is_found in findings if is_found])
+
+
+def _leads(probabilities: Floats, predicted: Indexes) -> tuple[Floats, Floats]:
+    """Each row's lead, and its standing from 0 to 1 among the rows of its predicted class."""
+    second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
+    gaps = first - second
+    lead, standing = np.empty((2, len(gaps)))
+    order = np.argsort(predicted, kind="stable")
+    for members in np.split(order, np.flatnonzero(np.diff(predicted[order])) + 1):
+        lead[members] = gaps[members] / (np.quantile(gaps[members], 0.9) + 1e-12)
+        standing[members] = rankdata(gaps[members], method="max") / len(members)
+    return lead, standing
+
+
+def _random_labels(probabilities: Floats, verdicts: Verdicts) -> int:
+    """About how many labels are random, where those make up much of the disagreement; otherwise 0.
+
+    A model's own mistake leaves the label among its likelier classes. A random label is as often among the least
+    likely, so counting those tells the two apart however weak the model is.
+    """
+    rows, class_count = probabilities.shape
+    if class_count < 4:
+        return 0
+    third = class_count // 3
+    is_far = probabilities <= np.partition(probabilities, third - 1, axis=1)[:, [third - 1]]
+    found, differing = is_far[np.arange(rows), verdicts.given].sum(), verdicts.differs.sum()
+    estimate = found * rows * (class_count - 1) / is_far.sum()
+    # Among classes that tie, as at zero, a mistake cannot be told from a random label.
+    is_telling = found >= 15 and is_far.mean() < 0.5 and estimate > differing * max(0.3, 0.75 * differing / rows)
+    return int(min(estimate, differing, rows - 1)) if is_telling else 0
+
+
+def _is_at_chance(counts: Indexes) -> bool:
+    """By Cohen's kappa, with room for luck in a small set."""
+    rows = counts.sum()
+    expected = counts.sum(axis=1) @ counts.sum(axis=0) / rows**2
+    if expected == 1:  # one class, and every prediction agrees
+        return False
+    kappa = (counts.trace() / rows - expected) / (1 - expected)
+    return bool(kappa < np.clip(3 * np.sqrt(expected / (1 - expected) / rows), 0.05, 0.3))
+
+
+def _swapped_classes(counts: Indexes) -> Mask:
+    """The classes that another order of the columns would suit far better."""
+    classes, best_columns = linear_sum_assignment(counts + 0.5 * np.eye(len(counts)), maximize=True)
+    own, best = counts.diagonal(), counts[classes, best_columns]
+    is_better = (best > 2 * own) & (best - own > 3 * np.sqrt(best + own)) & (best > counts.sum(axis=1) / 2)
+    return np.asarray(is_better & is_better[best_columns])

@@ -7,17 +7,20 @@ from typing import Any, get_args
 import numpy as np
 import torch
 
+from labelsieve.arrays import Mask
+from labelsieve.cache import key_of
 from labelsieve.classification.cut import fit_cut
 from labelsieve.errors import InputError
 from labelsieve.images.card import ModelCard
 from labelsieve.inputs.options import check_whole
 from labelsieve.results import VERSION, Skipped
-from labelsieve.training import paper
+from labelsieve.training import auto, paper
+from labelsieve.training.checkpoint import Checkpoint
 from labelsieve.training.export import export
 from labelsieve.training.recipe import Job, LossName, Progress
 from labelsieve.training.training_set import load_training_set
 
-RECIPES = {"paper": paper}
+RECIPES = {"auto": auto, "paper": paper}
 
 
 @dataclass(frozen=True)
@@ -31,19 +34,37 @@ def train(
     labels: Any,
     output: str | Path,
     *,
-    recipe: str = "paper",
+    recipe: str = "auto",
     loss: LossName = "ce",
     epochs: int | None = None,
     learning_rate: float | None = None,
+    flips: bool = True,
     seed: int = 0,
+    confirmed: Mask | None = None,
     progress: Progress = lambda stage, done, total: None,
 ) -> TrainingReport:
-    """Trains ResNet20 on `images` (file contents or paths), on CUDA where there is one, and writes the model."""
+    """Trains ResNet20 on `images` (file contents or paths), on CUDA where there is one, and writes the model.
+
+    `auto` keeps a checkpoint beside the output, and resumes from it when called again with the same arguments.
+    `flips` lets it mirror images. `confirmed` marks the labels that a person has checked.
+    """
     _check_options(recipe, loss, epochs, learning_rate, seed)
     chosen = RECIPES[recipe]
     training_set = load_training_set(images, labels, chosen.PREPROCESSING)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    job = Job(loss=loss, epochs=epochs, learning_rate=learning_rate, seed=seed, device=device, progress=progress)
+    options: dict[str, Any] = {
+        "loss": loss,
+        "epochs": epochs,
+        "learning_rate": learning_rate,
+        "flips": flips,
+        "seed": seed,
+    }
+    skipped_rows = [row.index for row in training_set.skipped]
+    checked = np.zeros(len(training_set), dtype=bool) if confirmed is None else np.delete(confirmed, skipped_rows)
+    checkpoint = Checkpoint(
+        Path(f"{output}.checkpoint"), run=key_of(training_set.digest, recipe, repr(options), checked)
+    )
+    job = Job(**options, device=device, confirmed=checked, progress=progress, checkpoint=checkpoint)
     with torch.random.fork_rng(devices=[]):  # the caller's generator stays as it was
         torch.default_generator.manual_seed(seed)
         trained = chosen.train(training_set, job)
@@ -60,6 +81,7 @@ def train(
     cut = fit_cut(trained.probabilities, training_set.labels)
     card = ModelCard(training_set.classes, chosen.PREPROCESSING, cut, {**facts, **trained.facts, "version": VERSION})
     export(trained.scorer, card, Path(output))
+    checkpoint.path.unlink(missing_ok=True)
     return TrainingReport(card, training_set.skipped)
 
 

@@ -38,7 +38,7 @@ def train(images: TrainingSet, job: Job) -> Trained:
     for epoch in range(epochs):
         for step, index in enumerate(rng.permutation(len(images)), epoch * len(images) + 1):
             optimiser.zero_grad()
-            loss_of(job.loss, network(batch_of(index)), labels[index : index + 1]).backward()
+            loss_of(job.loss, network(batch_of(index)), labels[index : index + 1]).sum().backward()
             optimiser.step()
             averaged.update_parameters(network)
             job.progress("Training", step, epochs * len(images))

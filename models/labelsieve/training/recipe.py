@@ -8,7 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, one_hot
 
-from labelsieve.arrays import Floats
+from labelsieve.arrays import Floats, Mask
+from labelsieve.training.checkpoint import Checkpoint
 
 LossName = Literal["ce", "mae"]
 # Called with the name of a stage, the steps done in it, and the steps that it has.
@@ -24,7 +25,10 @@ class Job:
     learning_rate: float | None
     seed: int
     device: torch.device
+    flips: bool
+    confirmed: Mask  # labels that a person has checked, which are never left out
     progress: Progress
+    checkpoint: Checkpoint
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Trained:
 
 
 def loss_of(name: LossName, logits: Tensor, labels: Tensor) -> Tensor:
+    """One loss for each image."""
     if name == "ce":
-        return cross_entropy(logits, labels)
-    return (logits.softmax(dim=1) - one_hot(labels, logits.shape[1])).abs().sum(dim=1).mean()
+        return cross_entropy(logits, labels, reduction="none")
+    return (logits.softmax(dim=1) - one_hot(labels, logits.shape[1])).abs().sum(dim=1)

@@ -11,13 +11,19 @@ from labelsieve_service.cli.options import Images, Seed
 def train(
     images: Images,
     output: Annotated[Path, Option(metavar="M.onnx", help="Write the model here.")],
-    recipe: Annotated[Literal["paper"], Option(help="paper: each image at its own size, one at a time.")] = "paper",
+    recipe: Annotated[
+        Literal["auto", "paper"], Option(help="auto needs no tuning; paper takes each image at its own size, once.")
+    ] = "auto",
     loss: Annotated[Literal["ce", "mae"], Option(help="Cross-entropy, or mean absolute error.")] = "ce",
     epochs: Annotated[int | None, Option(help="In place of the recipe's own number.")] = None,
     learning_rate: Annotated[float | None, Option(help="In place of the recipe's own rate.")] = None,
+    flips: Annotated[bool, Option(help="Let auto mirror images. Turn it off for text, digits and arrows.")] = True,
     seed: Seed = 0,
 ) -> None:
-    """Train ResNet20 on labelled images, and export it as one ONNX file."""
+    """Train ResNet20 on labelled images, and export it as one ONNX file.
+
+    After an interruption, the same command resumes.
+    """
     from labelsieve_service.cli import terminal
     from labelsieve_service.cli.extras import require_train_extra
     from labelsieve_service.files.image_set import read_image_set
@@ -37,6 +43,7 @@ def train(
             loss=loss,
             epochs=epochs,
             learning_rate=learning_rate,
+            flips=flips,
             seed=seed,
             progress=progress,
         )

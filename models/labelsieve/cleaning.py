@@ -1,0 +1,102 @@
+"""The cleaning loop, Algorithm 1 of Hayashi and Taguchi: train, propose, take corrections, and train again."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from labelsieve.arrays import Mask, highest
+from labelsieve.errors import InputError
+from labelsieve.inputs.classes import name_of, read_class_labels
+from labelsieve.inputs.options import check_cut
+from labelsieve.results import ClassValue, Detection
+
+Labels = list[ClassValue | None]
+# Trains on the labels as they stand, and judges them. The mask marks those that a person has checked.
+Detector = Callable[[Labels, Mask], Detection]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    index: int
+    label: ClassValue
+    suggested: ClassValue
+    likelihood: float
+    score: float
+
+
+# Answers, by index, with the right class for each proposal that it has checked, or None to discard the row.
+Corrector = Callable[[list[Proposal]], Mapping[int, ClassValue | None]]
+
+
+@dataclass(frozen=True)
+class Round:
+    proposals: list[Proposal]
+    corrections: dict[int, ClassValue | None]
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    """`labels` has None for a discarded row. `converged` is false where `max_rounds` ended the loop."""
+
+    labels: Labels
+    confirmed: Mask
+    rounds: list[Round]
+    converged: bool
+
+
+def clean_labels(
+    labels: Any,
+    detector: Detector,
+    corrector: Corrector,
+    *,
+    threshold: float | None = None,
+    top_k: int | None = None,
+    max_rounds: int = 20,
+) -> Cleaned:
+    """Repeats until a round finds nothing wrong. A label that the corrector has answered is never proposed again."""
+    check_cut("threshold", threshold, top_k)
+    current = read_class_labels(labels).values
+    confirmed = np.zeros(len(current), dtype=bool)
+    rounds: list[Round] = []
+    while len(rounds) < max_rounds:
+        proposals = propose(detector(list(current), confirmed.copy()), current, confirmed, threshold, top_k)
+        answers = _checked(corrector(proposals), proposals) if proposals else {}
+        corrections = {index: label for index, label in answers.items() if not _is_same(label, current[index])}
+        rounds.append(Round(proposals, corrections))
+        confirmed[list(answers)] = True
+        for index, label in corrections.items():
+            current[index] = label
+        if not corrections:
+            return Cleaned(current, confirmed, rounds, converged=True)
+    return Cleaned(current, confirmed, rounds, converged=False)
+
+
+def propose(
+    detection: Detection, labels: Labels, confirmed: Mask, threshold: float | None = None, top_k: int | None = None
+) -> list[Proposal]:
+    """The suspects that nobody has checked yet, worst first."""
+    is_open = (detection.score > 0.5) & ~confirmed  # above one half, the prediction differs from the label
+    if threshold is not None:
+        chosen = is_open & (detection.likelihood >= threshold)
+    elif top_k is not None:
+        chosen = highest(detection.likelihood, top_k, among=is_open)
+    else:
+        chosen = is_open & detection.flagged
+    proposals = [
+        Proposal(row, label, detection.suggested[row], float(detection.likelihood[row]), float(detection.score[row]))
+        for row in np.flatnonzero(chosen).tolist()
+        if (label := labels[row]) is not None
+    ]
+    return sorted(proposals, key=lambda proposal: -proposal.score)
+
+
+def _checked(answers: object, proposals: Sequence[Proposal]) -> dict[int, ClassValue | None]:
+    if not isinstance(answers, Mapping) or not set(answers) <= {proposal.index for proposal in proposals}:
+        raise InputError("The corrector's answer is not usable; return a dict from proposals' indexes to classes.")
+    return dict(zip(map(int, answers), read_class_labels(list(answers.values())).values, strict=True))
+
+
+def _is_same(answer: ClassValue | None, label: ClassValue | None) -> bool:
+    return answer is not None and label is not None and name_of(answer) == name_of(label)
