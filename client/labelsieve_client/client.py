@@ -11,7 +11,7 @@ from typing import Any, Concatenate, ParamSpec, Self
 import grpc
 
 from labelsieve_client import plans
-from labelsieve_client.errors import LabelSieveError, error_for
+from labelsieve_client.errors import error_for
 from labelsieve_client.plans import Answer, Plan
 from labelsieve_client.v1.labelsieve_pb2_grpc import LabelSieveServiceStub
 
@@ -21,6 +21,7 @@ DEFAULT_TARGET = "127.0.0.1:50051"
 _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5.0
 _CHANNEL_OPTIONS = [
+    ("grpc.lb_policy_name", "round_robin"),  # over every address that the target's name has
     ("grpc.max_receive_message_length", -1),
     ("grpc.max_send_message_length", -1),
     # gRPC's own wait between connection attempts would outlast our retries.
@@ -48,23 +49,24 @@ class _BaseClient:
 
     def _start(self, rpc: str, request: Any, deadline: float | None) -> Any:
         timeout = None if deadline is None else max(0.0, deadline - time.monotonic())
-        return getattr(LabelSieveServiceStub(self._channel), rpc)(request, timeout=timeout)
+        method = getattr(LabelSieveServiceStub(self._channel), rpc)
+        return getattr(method, "future", method)(request, timeout=timeout)  # an asyncio call is a future already
 
-    def _pause_or_raise(self, failure: grpc.RpcError, attempt: int, deadline: float | None) -> float:
-        """The seconds to wait before the next attempt. Every operation is safe to repeat."""
+    def _pause(self, failure: grpc.RpcError, attempt: int, deadline: float | None) -> float | None:
+        """The seconds to wait before the next attempt, or None to give up. Every operation is safe to repeat."""
         pause = min(_FIRST_PAUSE_SECONDS * 2.0**attempt, _LONGEST_PAUSE_SECONDS) * random.uniform(0.75, 1.25)
         is_late = deadline is not None and time.monotonic() + pause > deadline
         if failure.code() != grpc.StatusCode.UNAVAILABLE or attempt >= self.retries or is_late:
-            raise error_for(failure, self.target) from None
+            return None
         return pause
 
 
-def _advance(plan: Plan[Answer], outcome: Any) -> tuple[tuple[str, Any] | None, Any]:
-    """The plan's next call, or None and its answer."""
+def _advance(plan: Plan[Answer], outcomes: Any) -> tuple[list[tuple[str, Any]], Any]:
+    """The plan's next calls or, when there are none, its answer."""
     try:
-        return plan.throw(outcome) if isinstance(outcome, LabelSieveError) else plan.send(outcome), None
+        return plan.send(outcomes), None
     except StopIteration as finished:
-        return None, finished.value
+        return [], finished.value
 
 
 def _blocking(plan: Callable[Arguments, Plan[Answer]]) -> Callable[Concatenate["Client", Arguments], Answer]:
@@ -93,6 +95,7 @@ class Client(_BaseClient):
     estimate_noise = _blocking(plans.estimate_noise)
     filter_regression = _blocking(plans.filter_regression)
     detect_label_noise = _blocking(plans.detect_label_noise)
+    embed_images = _blocking(plans.embed_images)
 
     def close(self) -> None:
         self._channel.close()
@@ -106,22 +109,26 @@ class Client(_BaseClient):
     def _run(self, plan: Plan[Answer]) -> Answer:
         deadline = self._deadline()
         answer: Answer
-        call, answer = _advance(plan, None)
-        while call:
+        calls, answer = _advance(plan, None)
+        while calls:
+            started = [self._start(*call, deadline) for call in calls]
             try:
-                outcome = self._call(*call, deadline)
-            except LabelSieveError as error:
-                outcome = error
-            call, answer = _advance(plan, outcome)
+                outcomes = [self._outcome(first, *call, deadline) for first, call in zip(started, calls, strict=True)]
+            finally:  # an interrupt must not leave the service working
+                for first in started:
+                    first.cancel()
+            calls, answer = _advance(plan, outcomes)
         return answer
 
-    def _call(self, rpc: str, request: Any, deadline: float | None) -> Any:
+    def _outcome(self, first: Any, rpc: str, request: Any, deadline: float | None) -> Any:
         attempt = 0
         while True:
             try:
-                return self._start(rpc, request, deadline)
+                return (self._start(rpc, request, deadline) if attempt else first).result()
             except grpc.RpcError as failure:
-                time.sleep(self._pause_or_raise(failure, attempt, deadline))
+                if (pause := self._pause(failure, attempt, deadline)) is None:
+                    return error_for(failure, self.target)
+                time.sleep(pause)
             attempt += 1
 
 
@@ -133,6 +140,7 @@ class AsyncClient(_BaseClient):
     estimate_noise = _awaitable(plans.estimate_noise)
     filter_regression = _awaitable(plans.filter_regression)
     detect_label_noise = _awaitable(plans.detect_label_noise)
+    embed_images = _awaitable(plans.embed_images)
 
     async def close(self) -> None:
         await self._channel.close()
@@ -147,20 +155,19 @@ class AsyncClient(_BaseClient):
         deadline = self._deadline()
         answer: Answer
         # A plan packs arrays and reads files, which must not hold up the caller's event loop.
-        call, answer = await asyncio.to_thread(_advance, plan, None)
-        while call:
-            try:
-                outcome = await self._call(*call, deadline)
-            except LabelSieveError as error:
-                outcome = error
-            call, answer = await asyncio.to_thread(_advance, plan, outcome)
+        calls, answer = await asyncio.to_thread(_advance, plan, None)
+        while calls:
+            outcomes = await asyncio.gather(*(self._outcome(*call, deadline) for call in calls))
+            calls, answer = await asyncio.to_thread(_advance, plan, outcomes)
         return answer
 
-    async def _call(self, rpc: str, request: Any, deadline: float | None) -> Any:
+    async def _outcome(self, rpc: str, request: Any, deadline: float | None) -> Any:
         attempt = 0
         while True:
             try:
                 return await self._start(rpc, request, deadline)
             except grpc.RpcError as failure:
-                await asyncio.sleep(self._pause_or_raise(failure, attempt, deadline))
+                if (pause := self._pause(failure, attempt, deadline)) is None:
+                    return error_for(failure, self.target)
+                await asyncio.sleep(pause)
             attempt += 1

@@ -5,17 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import grpc
 import numpy as np
 from numpy.typing import NDArray
 
-from labelsieve_client.errors import InvalidInputError, LabelSieveError
+from labelsieve_client.errors import InvalidInputError
 from labelsieve_client.packing import as_value, plain
-from labelsieve_client.results import Detection, Skipped
+from labelsieve_client.results import Detection, Embeddings, Skipped
 from labelsieve_client.unpacking import name_of
 
 CHUNK_BYTES = 16 * 2**20
-CHUNK_IMAGES = 1024
+CHUNK_IMAGES = 256
 
 
 def chunks_of(images: Iterable[Any]) -> Iterator[list[bytes]]:
@@ -33,9 +32,6 @@ def chunks_of(images: Iterable[Any]) -> Iterator[list[bytes]]:
 
 
 def merge(parts: Sequence[Detection], labels: NDArray[Any], top_k: int | None) -> Detection:
-    if len({part.provenance.model_hash for part in parts}) > 1:
-        raise LabelSieveError("The model was replaced during the call; call again.", grpc.StatusCode.ABORTED)
-    starts = np.cumsum([0, *(len(part.flagged) for part in parts[:-1])]).tolist()
     judged = np.array([len(part.flagged) - len(part.skipped) for part in parts])
     # A chunk with no labels cannot tell how the caller spells the classes, and has nothing to add to `cached`.
     telling = [part for part, count in zip(parts, judged, strict=True) if count] or parts
@@ -48,16 +44,29 @@ def merge(parts: Sequence[Detection], labels: NDArray[Any], top_k: int | None) -
         confusion=np.sum([part.confusion for part in parts], axis=0),
         histogram=np.sum([part.histogram for part in parts], axis=0),
         noise_rate=float(judged @ [part.noise_rate for part in parts] / max(1, judged.sum())),
-        skipped=[
-            Skipped(start + row.index, row.reason)
-            for start, part in zip(starts, parts, strict=True)
-            for row in part.skipped
-        ],
+        skipped=_all_skipped((len(part.flagged), part.skipped) for part in parts),
         cached=all(part.cached for part in telling),
     )
     if top_k is not None:
         _unflag_beyond(top_k, whole, labels.ravel())
     return whole
+
+
+def merge_embeddings(parts: Sequence[Embeddings]) -> Embeddings:
+    return Embeddings(
+        values=np.concatenate([part.values for part in parts]),
+        skipped=_all_skipped((len(part.values), part.skipped) for part in parts),
+        cached=all(part.cached for part in parts),
+        model_hash=parts[0].model_hash,
+    )
+
+
+def _all_skipped(sizes_and_skipped: Iterable[tuple[int, list[Skipped]]]) -> list[Skipped]:
+    start, skipped = 0, []
+    for size, rows in sizes_and_skipped:
+        skipped += [Skipped(start + row.index, row.reason) for row in rows]
+        start += size
+    return skipped
 
 
 def _unflag_beyond(top_k: int, whole: Detection, labels: NDArray[Any]) -> None:

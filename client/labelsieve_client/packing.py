@@ -27,7 +27,7 @@ def rows_field(name: str, values: Any) -> dict[str, Any]:
     if values is None:
         return {}
     array = as_array(values, name)
-    packed = _pack(array)
+    packed = pack(array)
     return {name: [as_value(row) for row in array]} if packed is None else {f"packed_{name}": packed}
 
 
@@ -42,7 +42,7 @@ def features_field(features: Any) -> dict[str, Any]:
     else:
         array = as_array(features, "features")
         blocks = list(array.T) if array.dtype == object and array.ndim == 2 and array.size else [array]
-    packed = [_pack(block) for block in blocks]
+    packed = [pack(block) for block in blocks]
     if packed and None not in packed:
         return {"packed_features": packed}
     return {"features": [as_value(row) for row in as_array(features, "features")]}
@@ -105,7 +105,7 @@ def plain(value: Value) -> Any:
     return None
 
 
-def _pack(array: NDArray[Any]) -> pb.PackedArray | None:
+def pack(array: NDArray[Any]) -> pb.PackedArray | None:
     if array.dtype == object and set(map(type, array.flat)) <= {float, type(None)}:
         array = array.astype(np.float64)
     if array.dtype.kind in "iuf":

@@ -85,3 +85,14 @@ class Detection(Result):
     classes: list[ClassValue]
     confusion: NDArray[np.int64]
     histogram: NDArray[np.int64]
+    conflicts: list[list[int]]
+
+
+@dataclass(frozen=True)
+class Embeddings:
+    """`values` has a row for each image, of NaN where the image is skipped."""
+
+    values: NDArray[np.float32]
+    skipped: list[Skipped]
+    cached: bool
+    model_hash: str

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from labelsieve_client.packing import plain
+from labelsieve_client.packing import DTYPES, plain
 from labelsieve_client.results import (
     ClassValue,
     Detection,
+    Embeddings,
     NoiseEstimate,
     Notice,
     PlantedErrors,
@@ -48,8 +49,15 @@ def detection(response: pb.DetectLabelNoiseResponse) -> Detection:
         classes=classes,
         confusion=np.array([np.array(row.counts) for row in response.confusion], dtype=np.int64),
         histogram=np.array([np.array(row.counts) for row in response.histogram], dtype=np.int64),
+        conflicts=[list(conflict.indexes) for conflict in response.conflicts],
         **_common(response),
     )
+
+
+def embeddings(response: pb.DetectLabelNoiseResponse) -> Embeddings:
+    packed = response.embeddings
+    values = np.frombuffer(packed.data, DTYPES[packed.type]).reshape(tuple(packed.shape))
+    return Embeddings(values, _common(response)["skipped"], response.cached, response.provenance.model_hash)
 
 
 def name_of(value: ClassValue) -> str:

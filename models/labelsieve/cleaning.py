@@ -1,16 +1,18 @@
 """The cleaning loop, Algorithm 1 of Hayashi and Taguchi: train, propose, take corrections, and train again."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from labelsieve.arrays import Mask, highest
+from labelsieve.classification.operation import detect_label_noise
 from labelsieve.errors import InputError
 from labelsieve.inputs.classes import name_of, read_class_labels
 from labelsieve.inputs.options import check_cut
-from labelsieve.results import ClassValue, Detection
+from labelsieve.inputs.table import read_table
+from labelsieve.results import ClassValue, Detection, Skipped
 
 Labels = list[ClassValue | None]
 # Trains on the labels as they stand, and judges them. The mask marks those that a person has checked.
@@ -71,6 +73,21 @@ def clean_labels(
         if not corrections:
             return Cleaned(current, confirmed, rounds, converged=True)
     return Cleaned(current, confirmed, rounds, converged=False)
+
+
+def probe_detector(features: Any, *, groups: Any = None, seed: int = 0) -> Detector:
+    """Refits a classifier on table rows or embeddings. A row of nothing but NaN, as of an unread image, is skipped."""
+    empty = set(np.flatnonzero(np.isnan(read_table(features, len(features)).values).all(axis=1)).tolist())
+
+    def detect(labels: Labels, confirmed: Mask) -> Detection:
+        usable = [None if row in empty else label for row, label in enumerate(labels)]
+        result = detect_label_noise(usable, features=features, groups=groups, confirmed=confirmed, seed=seed)
+        unread = "The image cannot be read, or the row is empty."
+        return replace(
+            result, skipped=[Skipped(row.index, unread) if row.index in empty else row for row in result.skipped]
+        )
+
+    return detect
 
 
 def propose(

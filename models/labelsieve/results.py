@@ -79,7 +79,10 @@ class RegressionFilter(NoiseEstimate):
 
 @dataclass(frozen=True, kw_only=True)
 class Detection(Result):
-    """Skipped rows hold NaN, and None in `suggested`. The two matrices have one row for each given class."""
+    """Skipped rows hold NaN, and None in `suggested`. The two matrices have one row for each given class.
+
+    Each of `conflicts` lists rows that are copies, or nearly, and whose labels disagree.
+    """
 
     flagged: Mask
     score: Floats
@@ -88,3 +91,4 @@ class Detection(Result):
     classes: list[ClassValue]
     confusion: Indexes
     histogram: Indexes
+    conflicts: list[list[int]]

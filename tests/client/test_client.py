@@ -18,7 +18,7 @@ from labelsieve_client import (
     image_chunks,
 )
 from tests.support import samples
-from tests.support.answers import as_json
+from tests.support.answers import as_json, post
 from tests.support.programs import Service, free_port
 
 FEATURES, LABELS, _ = samples.table(60, wrong=4)
@@ -68,6 +68,19 @@ def test_images_sent_in_several_calls_get_the_answer_of_one(client, model, monke
     whole = as_json(labelsieve.detect_label_noise(labels, images=images, model=model, **cut))
     assert merged.pop("noise_rate") == pytest.approx(whole.pop("noise_rate"))
     assert merged == whole
+
+
+def test_a_backbone_embeds_in_several_calls_and_judges_in_one(client, service, backbone_path, monkeypatch):
+    monkeypatch.setattr(image_chunks, "CHUNK_IMAGES", 7)
+    images, labels, wrong = samples.pictures(40, wrong=3)
+    labels[5], images[20] = None, b"broken"
+
+    chunked = client.detect_label_noise(labels, images=images, model="dino")
+
+    whole = post(service, "detect_label_noise", labels=labels, images=images, model="dino").json()
+    assert as_json(chunked) == as_json(whole) and whole["cached"]
+    assert chunked.flagged.tolist() == wrong.tolist() and [row.index for row in chunked.skipped] == [5, 20]
+    assert client.embed_images(images[19:21], "dino").skipped[0].index == 1
 
 
 def test_an_error_in_a_later_call_names_the_row_of_the_whole(client, monkeypatch):

@@ -28,6 +28,9 @@ _SUREST_SHARE = 0.2
 _CLASS_PRIOR_ROWS = 8
 _LEAST_RECALL = 0.2
 _IMBALANCE_TO_IGNORE = 5.0
+_RARE_SHARE = 0.05
+_PLAIN_SHARE_OF_TYPICAL_ODDS = 0.6
+_HEAVY_NOISE = 0.2
 _MANY_CLOSE_CALLS = 0.15
 _STRICTEST = 5.0  # odds of 150 to 1
 
@@ -71,37 +74,65 @@ def fit_cut(probabilities: Floats, given: Indexes) -> Cut:
     counts = verdicts.confusion(np.ones(len(given), dtype=bool))
     sizes = counts.sum(axis=1)
     shares = (sizes + 0.5) / (sizes + 0.5).sum()
+    if len(sizes) == 1:
+        return Cut([NEVER], [1.0])
     swapped = _swapped_classes(counts)
     if _is_at_chance(counts) and not swapped.any():
         return Cut([NEVER] * len(sizes), shares.tolist(), [_AT_CHANCE])
 
     lead, standing = _leads(probabilities, verdicts.predicted)
     sure, surest = lead > _SURE_LEAD, standing > 1 - _SUREST_SHARE
-    noise, surest_noise = ((verdicts.differs[rows].sum() + 0.2) / (rows.sum() + 0.4) for rows in (sure, surest))
+    differing, close_calls = float(verdicts.differs.mean()), float((lead < _CLOSE_LEAD).mean())
+    noise = (verdicts.differs[sure].sum() + 0.2) / (sure.sum() + 0.4)
     # Errors can run one way, so each given class has its own noise, drawn towards the set's.
     objections = verdicts.confusion(verdicts.differs & sure).sum(axis=1)
     lift = (objections + _CLASS_PRIOR_ROWS) / (objections.sum() * shares + _CLASS_PRIOR_ROWS)
     for_noise = np.maximum(0, -0.5 * logit(np.minimum(noise * lift, 0.5)) - 0.7)
+    # Nearly half of the close calls are the model's mistakes. Under heavy noise even those are often wrong labels.
+    mistakes = 0.45 * close_calls * np.maximum(0, 1 - (noise * lift / _HEAVY_NOISE) ** 2)
+    for_noise = np.maximum(for_noise, _odds_that_flag(np.maximum(differing - mistakes, noise), verdicts))
 
-    close_calls = max(float((lead < _CLOSE_LEAD).mean()), 1e-9)
+    # About the most that a model like this one gets wrong among its surest rows, beside what it is seen to.
     class_count = np.clip(1 / (shares**2).sum(), 2, 10)
-    # About the most that a model with this many close calls gets wrong among its surest rows.
-    own_errors = close_calls * np.exp(10 * close_calls) / (2 * class_count)
-    for_weakness = np.minimum(5 * np.log(own_errors / (surest_noise * np.maximum(lift, 1))), _STRICTEST)
-    if random_labels := _random_labels(probabilities, verdicts):
-        for_count = np.full(len(sizes), np.sort(verdicts.log_odds)[-random_labels - 1])
-        are_all_the_noise = random_labels > 0.85 * noise * len(given)
-        for_weakness = for_count if are_all_the_noise else np.minimum(for_weakness, for_count)
+    own_errors = max(close_calls * np.exp(10 * close_calls) / (2 * class_count), 0.1 * differing, 1e-9)
+    found = verdicts.differs[surest].sum()
+    surest_noise = max(found - 0.5 * np.sqrt(found), 0.2) / surest.sum() * np.maximum(lift, 1)
+    for_weakness = np.minimum(5 * np.log(own_errors / surest_noise), _STRICTEST)
+
+    random_share = _random_share(probabilities, given)
+    are_many_random = random_share > differing * max(0.3, 0.75 * differing)
+    if are_many_random:
+        for_count = _odds_that_flag(np.full(len(sizes), random_share), verdicts)
+        # People's errors favour similar classes, so the random ones among them are only a part. Random labels are
+        # the whole if they explain the sure rows' noise, and close calls explain the other disagreements.
+        is_whole = random_share > 0.88 * noise and differing - random_share < 0.8 * close_calls
+        for_weakness = for_count if is_whole or random_share > 0.8 * differing else np.minimum(for_weakness, for_count)
 
     unrecognised = (sizes > 0) & (counts.diagonal() < np.maximum(1, _LEAST_RECALL * sizes)) & ~swapped
-    log_odds = np.where(swapped | unrecognised, NEVER, np.maximum(for_noise, for_weakness))
+    # A rare class cannot spare a row, so the noise of the other classes is not presumed in it.
+    is_spared = (sizes < _RARE_SHARE * sizes.max()) & (objections < np.maximum(3, 0.2 * sizes))
+    log_odds = np.where(swapped | unrecognised | is_spared, NEVER, np.maximum(for_noise, for_weakness))
     is_weak = (
         close_calls > _MANY_CLOSE_CALLS
         and shares @ (for_weakness - for_noise) > 0.5
-        and not (random_labels or swapped.any())
+        and not (are_many_random or swapped.any())
     )
     findings = ((_SWAPPED, swapped.any()), (_WEAK, is_weak), (_UNRECOGNISED, unrecognised.any()))
     return Cut(log_odds.tolist(), shares.tolist(), [notice for notice, is_found in findings if is_found])
+
+
+def plainly_wrong(probabilities: Floats, given: Indexes) -> Mask:
+    """The labels to leave out of a refit. Leaving out a doubtful one would only harden the model's own mistake."""
+    verdicts = Verdicts.of(probabilities, given)
+    is_plain = verdicts.log_odds > _PLAIN_SHARE_OF_TYPICAL_ODDS * float(np.median(np.abs(verdicts.log_odds)))
+    return fit_cut(probabilities, given).flags(verdicts) & is_plain
+
+
+def _odds_that_flag(shares: Floats, verdicts: Verdicts) -> Floats:
+    """The log odds above which those shares of the rows lie."""
+    descending = np.r_[np.sort(verdicts.log_odds[verdicts.differs])[::-1], 0.0]
+    counts = np.minimum(np.ceil(shares * len(verdicts.given) - 1e-6).astype(np.intp), len(descending) - 1)
+    return np.asarray(descending[counts] * (1 - 1e-9))
 
 
 def _leads(probabilities: Floats, predicted: Indexes) -> tuple[Floats, Floats]:
@@ -116,8 +147,8 @@ def _leads(probabilities: Floats, predicted: Indexes) -> tuple[Floats, Floats]:
     return lead, standing
 
 
-def _random_labels(probabilities: Floats, verdicts: Verdicts) -> int:
-    """About how many labels are random, where those make up much of the disagreement; otherwise 0.
+def _random_share(probabilities: Floats, given: Indexes) -> float:
+    """About what share of the labels are random, or 0 where that cannot be told.
 
     A model's own mistake leaves the label among its likelier classes. A random label is as often among the least
     likely, so counting those tells the two apart however weak the model is.
@@ -127,11 +158,10 @@ def _random_labels(probabilities: Floats, verdicts: Verdicts) -> int:
         return 0
     third = class_count // 3
     is_far = probabilities <= np.partition(probabilities, third - 1, axis=1)[:, [third - 1]]
-    found, differing = is_far[np.arange(rows), verdicts.given].sum(), verdicts.differs.sum()
-    estimate = found * rows * (class_count - 1) / is_far.sum()
+    found = is_far[np.arange(rows), given].sum()
     # Among classes that tie, as at zero, a mistake cannot be told from a random label.
-    is_telling = found >= 15 and is_far.mean() < 0.5 and estimate > differing * max(0.3, 0.75 * differing / rows)
-    return int(min(estimate, differing, rows - 1)) if is_telling else 0
+    is_telling = found >= 10 and is_far.mean() < 0.5
+    return float(found * (class_count - 1) / is_far.sum()) if is_telling else 0
 
 
 def _is_at_chance(counts: Indexes) -> bool:

@@ -1,7 +1,7 @@
 """Each source of class probabilities, brought to one form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from labelsieve.classification.cut import Cut, fit_cut
 from labelsieve.errors import InputError
 from labelsieve.images.model import ImageModel
 from labelsieve.images.scoring import score_images
-from labelsieve.images.source import read_image_list
+from labelsieve.images.source import ImageSource
 from labelsieve.inputs.classes import ClassLabels, name_of, read_classes, read_probabilities
 from labelsieve.results import ClassValue, Skipped
 
@@ -28,6 +28,7 @@ class Evidence:
     probabilities: Floats
     cut: Cut
     skipped: list[Skipped]
+    conflicts: list[list[int]] = field(default_factory=list)
     cached: bool = False
     model_hash: str | None = None
 
@@ -47,16 +48,14 @@ def from_probabilities(labels: ClassLabels, probabilities: Any, classes: Any) ->
         given=given,
         probabilities=matrix[judged],
         cut=fit_cut(matrix[judged], given[judged]),
-        skipped=_unusable_labels(labels, given, column_classes),
+        skipped=unusable_labels(labels, given, column_classes),
     )
 
 
-def from_images(labels: ClassLabels, images: Any, model: ImageModel | None, cache: Cache) -> Evidence:
-    if model is None:
-        raise InputError("model is missing; name the model that should score the images.")
-    sources = read_image_list(images, len(labels.values))
+def from_trained_model(labels: ClassLabels, sources: list[ImageSource], model: ImageModel, cache: Cache) -> Evidence:
+    assert model.card.cut is not None
     given = labels.positions_in(model.card.classes)
-    skipped = _unusable_labels(labels, given, model.card.classes)
+    skipped = unusable_labels(labels, given, model.card.classes)
     labelled = np.flatnonzero(given >= 0)
     scores = score_images(model, [sources[row] for row in labelled], cache)
     for position, reason in scores.failures.items():
@@ -73,7 +72,7 @@ def from_images(labels: ClassLabels, images: Any, model: ImageModel | None, cach
     )
 
 
-def _unusable_labels(labels: ClassLabels, given: Indexes, classes: Sequence[ClassValue]) -> list[Skipped]:
+def unusable_labels(labels: ClassLabels, given: Indexes, classes: Sequence[ClassValue]) -> list[Skipped]:
     names = ", ".join(name_of(value)[:40] for value in classes[:_CLASSES_TO_LIST])
     more = f" and {len(classes) - _CLASSES_TO_LIST} more" if len(classes) > _CLASSES_TO_LIST else ""
     unknown = f"The label is not one of the model's classes: {names}{more}."

@@ -5,13 +5,16 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from labelsieve.arrays import highest, spread
+from labelsieve.arrays import Mask, highest, spread
 from labelsieve.cache import Cache, NoCache
-from labelsieve.classification.evidence import from_images, from_probabilities
+from labelsieve.classification.evidence import Evidence, from_probabilities, from_trained_model
+from labelsieve.classification.learnt_evidence import CONFLICTS, Learning, from_backbone, from_features
 from labelsieve.classification.verdicts import Verdicts
 from labelsieve.errors import InputError
 from labelsieve.images.model import ImageModel
-from labelsieve.inputs.classes import read_class_labels
+from labelsieve.images.source import read_image_list
+from labelsieve.inputs.cells import check_length
+from labelsieve.inputs.classes import ClassLabels, read_class_labels
 from labelsieve.inputs.options import check_cut, check_has_rows, check_whole, only_source
 from labelsieve.results import Detection, Provenance
 
@@ -23,12 +26,18 @@ def detect_label_noise(
     model: ImageModel | None = None,
     probabilities: Any = None,
     classes: Any = None,
+    features: Any = None,
+    groups: Any = None,
+    confirmed: Mask | None = None,
     threshold: float | None = None,
     top_k: int | None = None,
     seed: int = 0,
     cache: Cache | None = None,
 ) -> Detection:
-    """Finds wrong class labels, from `images` (file contents or paths) and a `model`, or from `probabilities`.
+    """Finds wrong class labels, from `images` (file contents or paths) and a `model`, `probabilities` or `features`.
+
+    For `features`, and for a `model` that is a backbone, a classifier is cross-validated. Rows of one of `groups`
+    stay in one fold, and it always learns from the labels marked in `confirmed`.
 
     `threshold` and `top_k` replace the automatic cut with the paper's rules: of the rows whose prediction differs
     from their label, those whose likelihood reaches the threshold, or the k of highest likelihood.
@@ -37,15 +46,18 @@ def detect_label_noise(
     check_cut("threshold", threshold, top_k)
     given = read_class_labels([] if labels is None else labels)
     check_has_rows(len(given.values))
-    source = only_source(images=images, probabilities=probabilities)
+    source = only_source(images=images, probabilities=probabilities, features=features)
     if model is not None and source != "images":
         raise InputError(f"model is set beside {source}, which needs none; leave it out, or send images.")
     if classes is not None and source != "probabilities":
         raise InputError(f"classes is set beside {source}, and only names probability columns; leave it out.")
-    if source == "images":
-        evidence = from_images(given, images, model, cache or NoCache())
-    else:
+    learning = Learning(groups, confirmed, seed, cache or NoCache())
+    if source == "probabilities":
         evidence = from_probabilities(given, probabilities, classes)
+    elif source == "features":
+        evidence = from_features(given, features, learning)
+    else:
+        evidence = _from_images(given, images, model, learning)
 
     judged = evidence.given >= 0
     verdicts = Verdicts.of(evidence.probabilities, evidence.given[judged])
@@ -64,9 +76,20 @@ def detect_label_noise(
         classes=evidence.classes,
         confusion=verdicts.confusion(flagged),
         histogram=verdicts.histogram(),
+        conflicts=evidence.conflicts,
         noise_rate=float(automatic.mean()) if judged.any() else 0.0,
         skipped=evidence.skipped,
-        warnings=evidence.cut.warnings,
+        warnings=evidence.cut.warnings + ([CONFLICTS] if evidence.conflicts else []),
         cached=evidence.cached,
         provenance=Provenance(method, int(seed), evidence.model_hash),
     )
+
+
+def _from_images(labels: ClassLabels, images: Any, model: ImageModel | None, learning: Learning) -> Evidence:
+    if model is None:
+        raise InputError("model is missing; name the trained model or the backbone that should read the images.")
+    sources = read_image_list(images)
+    check_length("images", len(sources), len(labels.values))
+    if model.is_backbone:
+        return from_backbone(labels, sources, model, learning)
+    return from_trained_model(labels, sources, model, learning.cache)

@@ -27,7 +27,7 @@ class Verdicts:
         others = probabilities.copy()
         others[rows, given] = -1
         rival = others.argmax(axis=1)
-        best_other = others[rows, rival]
+        best_other = np.maximum(others[rows, rival], 0)
         return cls(
             class_count=probabilities.shape[1],
             given=given,

@@ -16,9 +16,11 @@ _PREFIX = "labelsieve."
 
 @dataclass(frozen=True)
 class ModelCard:
+    """A backbone has no classes and no cut: its output is an embedding."""
+
     classes: list[str]
     preprocessing: Preprocessing
-    cut: Cut
+    cut: Cut | None
     training: dict[str, str | int | float]
 
     def to_metadata(self) -> dict[str, str]:
@@ -29,7 +31,9 @@ class ModelCard:
     def from_metadata(metadata: Mapping[str, str]) -> "ModelCard":
         entries = {name.removeprefix(_PREFIX): text for name, text in metadata.items() if name.startswith(_PREFIX)}
         if "format_version" not in entries:
-            raise ModelError("The model has no labelsieve metadata; make it with `labelsieve train`.")
+            raise ModelError(
+                "The model has no labelsieve metadata; make it with `labelsieve train` or `labelsieve export-backbone`."
+            )
         if entries["format_version"] != str(FORMAT_VERSION):
             raise ModelError(f"The model's format is newer than version {FORMAT_VERSION}; upgrade labelsieve.")
         try:

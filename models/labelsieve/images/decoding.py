@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,13 +28,14 @@ class Preprocessing:
     max_side: int
     mean: tuple[float, float, float] = (0.5, 0.5, 0.5)
     std: tuple[float, float, float] = (0.25, 0.25, 0.25)
+    resample: Literal["bilinear", "bicubic"] = "bilinear"
 
     def pixels_of(self, content: bytes) -> Pixels:
         """Height by width by RGB."""
         image = decode(content)
         shrink = min(1.0, self.max_side / max(image.size))
         width, height = (max(self.min_side, round(side * shrink)) for side in image.size)
-        return np.asarray(image.resize((width, height), Image.Resampling.BILINEAR))
+        return np.asarray(image.resize((width, height), Image.Resampling[self.resample.upper()]))
 
     def normalised(self, batch: Pixels) -> NDArray[np.float32]:
         mean, std = np.array([self.mean, self.std], dtype=np.float32)

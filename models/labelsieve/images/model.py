@@ -1,4 +1,4 @@
-"""A trained model, run by onnxruntime."""
+"""A trained model or a backbone, run by onnxruntime."""
 
 import hashlib
 from pathlib import Path
@@ -32,7 +32,12 @@ class ImageModel:
         except Exception as error:  # onnxruntime's errors share no base class
             raise ModelError("The model is not a whole ONNX file; train or copy it again.") from error
         self.card = ModelCard.from_metadata(self._session.get_modelmeta().custom_metadata_map)
+        self.output_width: int = self._session.get_outputs()[0].shape[1]
         self.hash = hashlib.sha256(content).hexdigest()
+
+    @property
+    def is_backbone(self) -> bool:
+        return self.card.cut is None
 
     def run(self, pixels: Pixels) -> NDArray[np.float32]:
         """The output for one image. In a batch its last digits would depend on the images beside it."""

@@ -48,4 +48,4 @@ def score_images(model: ImageModel, sources: Sequence[ImageSource], cache: Cache
         cache.write({keys[position]: output for position, output in computed.items()})
     outputs |= computed
     matrix = np.array([outputs[position] for position in sorted(outputs)], dtype=np.float32)
-    return Scores(matrix.reshape(-1, len(model.card.classes)), failures, cached=bool(outputs) and not computed)
+    return Scores(matrix.reshape(-1, model.output_width), failures, cached=bool(outputs) and not computed)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from labelsieve.errors import InputError
-from labelsieve.inputs.cells import check_length
 
 ImageSource = bytes | Path
 
@@ -14,7 +13,7 @@ class UnreadableImage(Exception):
     """The message is the reason for which the image is skipped."""
 
 
-def read_image_list(images: Any, rows: int) -> list[ImageSource]:
+def read_image_list(images: Any) -> list[ImageSource]:
     if isinstance(images, str | bytes) or not isinstance(images, Iterable):
         raise InputError("images is not a list; send one image file for each row.")
     sources: list[ImageSource] = []
@@ -25,7 +24,6 @@ def read_image_list(images: Any, rows: int) -> list[ImageSource]:
             sources.append(bytes(image or b""))
         else:
             raise InputError(f"images[{row}] is not an encoded image; send the bytes of a PNG or JPEG file.")
-    check_length("images", len(sources), rows)
     return sources
 
 

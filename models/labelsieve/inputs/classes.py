@@ -54,6 +54,15 @@ def read_class_labels(labels: Any) -> ClassLabels:
     return ClassLabels([_class_in(cell, "labels", row) for row, cell in enumerate(column.tolist())])
 
 
+def check_are_classes(rows: int, classes: int) -> None:
+    """For labels that are to be learnt, and so need several rows each."""
+    if classes > min(MAX_CLASSES, max(10, rows / 3)):
+        raise InputError(
+            f"labels has {classes} different values in {rows} rows, so they look like measurements or ids; use "
+            f"FilterRegression for numbers, or send at most {MAX_CLASSES} classes that have several rows each."
+        )
+
+
 def read_probabilities(probabilities: Any, has_label: Mask) -> Floats:
     matrix = as_numbers(as_array(probabilities, "probabilities"), "probabilities")
     check_length("probabilities", len(matrix), len(has_label))

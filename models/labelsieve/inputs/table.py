@@ -17,6 +17,11 @@ class Table:
     values: Floats
     is_category: Mask
 
+    @property
+    def is_embedding(self) -> bool:
+        """Many columns, all of them numbers: no single one means much, and distances mean a lot."""
+        return self.values.shape[1] >= 128 and not self.is_category.any()
+
     def take(self, rows: Mask) -> "Table":
         return self if rows.all() else Table(self.values[rows], self.is_category)
 

@@ -15,10 +15,9 @@ from typing import ClassVar
 import numpy as np
 
 from labelsieve.cache import Cache, remembered
+from labelsieve.learning.neighbours import nearest_others
+from labelsieve.regression.editing import NEIGHBOURS, points_for_editing
 from labelsieve.regression.method import Judgement, Rows, check_parameter
-from labelsieve.regression.neighbours import nearest_others, points_for_editing
-
-NEIGHBOURS = 9
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class DiscEnn:
         check_parameter("bins", self.bins >= 2 and float(self.bins).is_integer(), "a whole number of 2 or more")
 
     def judge(self, rows: Rows, cache: Cache) -> Judgement:
-        points = points_for_editing(rows, NEIGHBOURS)
+        points = points_for_editing(rows)
         neighbours, cached = remembered(cache, rows.key("disc_enn"), lambda: nearest_others(points, NEIGHBOURS))
         position = (rows.labels - rows.labels.min()) / (np.ptp(rows.labels) or 1.0)
         bins = np.minimum(np.floor(position * self.bins), self.bins - 1)

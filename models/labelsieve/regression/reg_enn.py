@@ -15,10 +15,10 @@ from typing import ClassVar
 import numpy as np
 
 from labelsieve.cache import Cache, remembered
+from labelsieve.learning.neighbours import nearest, nearest_others
+from labelsieve.regression.editing import NEIGHBOURS, points_for_editing
 from labelsieve.regression.method import Judgement, Rows, check_parameter
-from labelsieve.regression.neighbours import nearest, nearest_others, points_for_editing
 
-NEIGHBOURS = 9
 # Spare neighbours stand in for removed ones, so that few rows need a second search.
 _CANDIDATES = 2 * NEIGHBOURS
 _LARGEST_SCORE = 1e12
@@ -34,7 +34,7 @@ class RegEnn:
         check_parameter("alpha", 0 < self.alpha < _LARGEST_SCORE, "a number above 0, such as 6")
 
     def judge(self, rows: Rows, cache: Cache) -> Judgement:
-        points = points_for_editing(rows, NEIGHBOURS)
+        points = points_for_editing(rows)
         count = len(points)
         candidates, cached = remembered(
             cache, rows.key("reg_enn"), lambda: nearest_others(points, min(_CANDIDATES, count - 1))

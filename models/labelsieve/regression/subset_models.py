@@ -4,11 +4,11 @@ import numpy as np
 
 from labelsieve.arrays import Floats
 from labelsieve.cache import Cache, remembered
-from labelsieve.encoding import unit_scaled
-from labelsieve.folds import assign_folds
 from labelsieve.inputs.table import Table
+from labelsieve.learning.encoding import unit_scaled
+from labelsieve.learning.folds import assign_folds
+from labelsieve.learning.neighbours import nearest
 from labelsieve.regression.method import Rows
-from labelsieve.regression.neighbours import nearest
 
 PARTS = 5
 NEIGHBOURS = 3

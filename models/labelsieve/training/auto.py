@@ -12,8 +12,7 @@ import torch
 from torch import Tensor
 
 from labelsieve.arrays import Indexes, Mask
-from labelsieve.classification.cut import fit_cut
-from labelsieve.classification.verdicts import Verdicts
+from labelsieve.classification.cut import plainly_wrong
 from labelsieve.images.decoding import Preprocessing
 from labelsieve.training import range_test, stopping
 from labelsieve.training.batches import Batches
@@ -25,7 +24,6 @@ PREPROCESSING = Preprocessing(min_side=32, max_side=32)
 EPOCHS = 24
 _WARM_UP_SHARE = 0.15
 _SHARE_BEFORE_SIFTING = 1 / 3
-_LEAST_ODDS_TO_SIT_OUT = 0.6  # as a share of the typical log odds
 _MAE_RATE_FACTOR = 0.2  # at the rate that suits cross-entropy, MAE collapses to one class
 _FEWEST_STEPS_AN_EPOCH = 32
 _SCORING_BATCH = 64
@@ -109,13 +107,9 @@ def _find_learning_rate(
 
 
 def _suspects(rows: Tensor, logits: Tensor, labels: Indexes, confirmed: Mask) -> Tensor:
-    """The rows that the automatic cut flags, going by what the network said of them in the last few epochs."""
+    """The rows that are plainly wrong, going by what the network said of them in the last few epochs."""
     probabilities, given = logits[rows].softmax(dim=1).cpu().double().numpy(), labels[rows.numpy()]
-    verdicts = Verdicts.of(probabilities, given)
-    # A doubtful label stays in: left out, it would only harden the network's mistake about a difficult image.
-    is_plain = verdicts.log_odds > _LEAST_ODDS_TO_SIT_OUT * np.median(np.abs(verdicts.log_odds))
-    flagged = fit_cut(probabilities, given).flags(verdicts) & is_plain
-    return rows[torch.from_numpy(flagged & ~confirmed[rows.numpy()])]
+    return rows[torch.from_numpy(plainly_wrong(probabilities, given) & ~confirmed[rows.numpy()])]
 
 
 def _one_cycle(position: float) -> float:

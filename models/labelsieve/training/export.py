@@ -24,7 +24,7 @@ def export(scorer: nn.Module, card: ModelCard, path: Path) -> None:
             copy.deepcopy(scorer).cpu().eval(),
             (torch.zeros(2, 3, sides.max_side, sides.max_side),),
             input_names=["images"],
-            output_names=["probabilities"],
+            output_names=["probabilities" if card.cut else "embeddings"],
             dynamic_shapes=(free_axes,),
             dynamo=True,
             verbose=False,

@@ -11,7 +11,8 @@ from labelsieve.arrays import Indexes
 from labelsieve.errors import InputError
 from labelsieve.images.decoding import Pixels, Preprocessing
 from labelsieve.images.source import ImageSource, UnreadableImage, content_of, read_image_list
-from labelsieve.inputs.classes import MAX_CLASSES, ClassLabels, name_of, read_class_labels
+from labelsieve.inputs.cells import check_length
+from labelsieve.inputs.classes import ClassLabels, check_are_classes, name_of, read_class_labels
 from labelsieve.results import Skipped
 from labelsieve.threads import in_parallel
 
@@ -39,7 +40,8 @@ class TrainingSet:
 
 def load_training_set(images: Any, labels: Any, preprocessing: Preprocessing) -> TrainingSet:
     given = read_class_labels(labels).values
-    sources = read_image_list(images, len(given))
+    sources = read_image_list(images)
+    check_length("images", len(sources), len(given))
 
     def pixels_or_reason(source: ImageSource) -> Pixels | str:
         try:
@@ -76,8 +78,4 @@ def _check_classes(images: int, classes: int) -> None:
         raise InputError(
             f"There are {images} usable images in {classes} classes; at least 2 images in 2 classes are needed."
         )
-    if classes > MAX_CLASSES or classes > max(20, images / 2):
-        raise InputError(
-            f"labels has {classes} different values for {images} images, so they look like measurements or ids; "
-            f"send classes that have several images each, {MAX_CLASSES} at most."
-        )
+    check_are_classes(images, classes)

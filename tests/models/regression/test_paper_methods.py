@@ -7,7 +7,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.preprocessing import minmax_scale
 
 from labelsieve import InputError, estimate_noise, filter_regression
-from labelsieve.folds import assign_folds
+from labelsieve.learning.folds import assign_folds
 from labelsieve.regression.methods import METHODS
 from tests.support import samples
 

@@ -4,10 +4,10 @@ import numpy as np
 from scipy.optimize import nnls
 
 from labelsieve.arrays import Floats, Indexes, Mask
+from labelsieve.learning.design import Design
+from labelsieve.learning.ridge import KERNEL_PENALTIES, LINEAR_PENALTIES, Fit, kernel_columns, ridge
 from labelsieve.randomness import generator
-from labelsieve.regression.auto.design import Design
 from labelsieve.regression.auto.forecast import Forecast
-from labelsieve.regression.auto.ridge import KERNEL_PENALTIES, LINEAR_PENALTIES, Fit, kernel_columns, ridge
 from labelsieve.regression.auto.trees import boost, grow_forest
 
 _LANDMARKS = 240
@@ -77,7 +77,6 @@ class Ensemble:
             return design.linear, design.tamed
         residuals = labels - ridge(design.linear, labels, weights, self._folds, LINEAR_PENALTIES[2:]).predictions
         effects = design.category_effects(residuals, weights, self._folds)
-        effects /= effects.std(axis=0) + 1e-12
         return np.hstack([design.linear, effects]), np.hstack([design.tamed, effects])
 
     def _kernel(self, points: Floats, power: float, sharpness: float, landmarks: int = _LANDMARKS) -> Floats:

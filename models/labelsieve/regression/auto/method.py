@@ -17,12 +17,12 @@ import numpy as np
 
 from labelsieve.arrays import Array, Mask
 from labelsieve.cache import Cache, remembered
-from labelsieve.duplicates import copy_groups, joined
-from labelsieve.folds import assign_folds
 from labelsieve.inputs.table import Table
+from labelsieve.learning.design import Design
+from labelsieve.learning.duplicates import copy_groups, together
+from labelsieve.learning.folds import FOLDS, assign_folds
 from labelsieve.randomness import generator
 from labelsieve.regression.auto.assessment import ASSESSMENT, assess
-from labelsieve.regression.auto.design import Design
 from labelsieve.regression.auto.ensemble import Ensemble
 from labelsieve.regression.auto.forecast import GivenPredictions
 from labelsieve.regression.auto.special_values import missing_value_codes
@@ -30,7 +30,6 @@ from labelsieve.regression.method import Judgement, Rows
 from labelsieve.results import Notice
 from labelsieve.threads import single_threaded_blas
 
-FOLDS = 5
 FEWEST_ROWS_WITH_FEATURES, FEWEST_ROWS_WITH_PREDICTIONS = 15, 5
 # A larger table is judged in random blocks, so that time grows in step with the rows and memory hardly grows.
 BLOCK_ROWS = 60_000
@@ -79,11 +78,10 @@ class Auto:
 
 def _assess_in_blocks(rows: Rows, is_code: Mask) -> Array:
     count = len(rows.labels)
-    groups = rows.groups
     if isinstance(rows.evidence, Table):
-        with_copies = joined(groups, copy_groups(rows.evidence.values))
-        groups = with_copies if with_copies is None or len(np.unique(with_copies)) >= FOLDS else groups
-        folds = assign_folds(count, FOLDS, rows.seed, groups)
+        # In a table of measurements, rows close together are a fine grid, and are what the models learn from.
+        copies = copy_groups(rows.evidence, with_near_copies=rows.evidence.is_embedding)
+        folds = assign_folds(count, FOLDS, rows.seed, together(rows.groups, copies, FOLDS))
     blocks = generator(rows.seed, "blocks").permutation(count) % -(-count // BLOCK_ROWS)
 
     def assess_block(members: Mask) -> Array:

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labelsieve.folds import assign_folds
+from labelsieve.learning.folds import assign_folds
 
 
 @given(st.lists(st.integers(0, 30), min_size=20).filter(lambda groups: len(set(groups)) >= 5), st.integers(0, 99))

@@ -8,6 +8,8 @@ from labelsieve.arrays import Indexes
 from labelsieve.errors import InputError
 from labelsieve.randomness import generator
 
+FOLDS = 5
+
 
 def assign_folds(rows: int, folds: int, seed: int, groups: Indexes | None = None) -> Indexes:
     """The fold of each row. Rows of one group share a fold, and the folds are as even as the groups allow."""

@@ -1,0 +1,1 @@
+"""Out-of-fold models that numeric and class labels share."""

@@ -1,0 +1,53 @@
+"""The features in the forms that the models take."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.utils.extmath import randomized_svd
+
+from labelsieve.arrays import Floats, Indexes
+from labelsieve.inputs.table import Table
+from labelsieve.learning.encoding import MAX_INDICATORS, standardised
+
+_MOST_LINEAR_COLUMNS = 768
+_MOST_TARGETS = 30
+_EFFECT_SHRINKAGE = 0.5
+
+
+@dataclass(frozen=True)
+class Design:
+    """`linear` keeps outlying values, so that a straight line can reach them; `tamed` draws them in."""
+
+    linear: Floats
+    tamed: Floats
+    many_valued: list[Indexes]
+
+    @classmethod
+    def of(cls, table: Table, rng: np.random.Generator) -> "Design":
+        codes = {at: np.unique(table.values[:, at], return_inverse=True)[1] for at in np.flatnonzero(table.is_category)}
+        # Such a column gets an effect in place of indicators. With both, a model could work out a row's own label.
+        crowded = [at for at, column in codes.items() if MAX_INDICATORS < column.max() < 0.8 * len(column)]
+        many_valued = [codes[at] for at in crowded]
+        if crowded:
+            table = Table(np.delete(table.values, crowded, axis=1), np.delete(table.is_category, crowded))
+        matrix = standardised(table)
+        linear = matrix
+        if matrix.shape[1] > _MOST_LINEAR_COLUMNS:
+            left, lengths, _ = randomized_svd(matrix, _MOST_LINEAR_COLUMNS, n_iter=2, random_state=rng.integers(2**31))
+            linear = left * lengths
+        return cls(linear, 2 * np.arcsinh(matrix / 2), many_valued)
+
+    def category_effects(self, residuals: Floats, weights: Floats, folds: Indexes) -> Floats:
+        """For each column with many categories, the mean residuals of a row's category in the other folds."""
+        effects = [np.empty((len(residuals), 0))]
+        for target in residuals.reshape(len(residuals), -1).T[:_MOST_TARGETS]:
+            for codes in self.many_valued:
+                _, cells = np.unique(codes * (folds.max() + 1) + folds, return_inverse=True)
+                total, weight = (
+                    np.bincount(codes, values)[codes] - np.bincount(cells, values)[cells]
+                    for values in (weights * target, weights)
+                )
+                effect = total / (weight + _EFFECT_SHRINKAGE)
+                target = target - effect
+                effects.append(effect[:, None] / (effect.std() + 1e-12))
+        return np.hstack(effects)

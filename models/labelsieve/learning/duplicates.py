@@ -1,0 +1,62 @@
+"""Keeping copies of a row together, so that they cannot vouch for each other."""
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from labelsieve.arrays import Floats, Indexes
+from labelsieve.inputs.table import Table
+from labelsieve.learning.encoding import standardised
+from labelsieve.learning.neighbours import nearest_others
+
+_NEIGHBOURS = 6
+# The search for near copies grows with the square of the rows.
+MOST_ROWS_FOR_NEAR_COPIES = 60_000
+# As shares of the usual distance to a neighbour. Saving an image again moves its embedding by about a third of that.
+_NEAR_FOR_EMBEDDINGS, _NEAR_FOR_TABLES = 0.45, 0.05
+_FEWEST_COLUMNS_FOR_NEAR_COPIES = 4
+_LARGEST_SHARE_IN_A_GROUP = 0.1
+
+
+def copy_groups(table: Table, *, with_near_copies: bool) -> Indexes | None:
+    """A number for each set of copies. None where there are none, or where repeats are the table's design."""
+    rows = np.ascontiguousarray(np.nan_to_num(table.values + 0.0, nan=np.inf))
+    as_bytes = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
+    _, firsts, groups = np.unique(as_bytes, return_index=True, return_inverse=True)
+    if len(firsts) < len(rows) and _repeats_by_design(rows, len(firsts)):
+        return None
+    is_searchable = _NEIGHBOURS < len(firsts) <= MOST_ROWS_FOR_NEAR_COPIES
+    if with_near_copies and is_searchable and rows.shape[1] >= _FEWEST_COLUMNS_FOR_NEAR_COPIES:
+        distinct = standardised(Table(table.values[firsts], table.is_category))
+        near = _near_copies(distinct, _NEAR_FOR_EMBEDDINGS if table.is_embedding else _NEAR_FOR_TABLES)[groups]
+        # The frames of one long video chain up into a group that no fold could do without.
+        chained = np.bincount(near)[near] > max(_NEIGHBOURS, _LARGEST_SHARE_IN_A_GROUP * len(rows))
+        groups = np.unique(np.where(chained, -1 - groups, near), return_inverse=True)[1]
+    return None if groups.max() + 1 == len(rows) else groups
+
+
+def together(groups: Indexes | None, copies: Indexes | None, fewest: int) -> Indexes | None:
+    """The caller's groups, joined wherever they hold copies of one row, unless that leaves too few."""
+    if groups is None or copies is None:
+        joined = copies if groups is None else groups
+    else:
+        joined = _components(groups, copies + groups.max() + 1, groups.max() + copies.max() + 2)[groups]
+    return joined if joined is None or len(np.unique(joined)) >= fewest else groups
+
+
+def _repeats_by_design(rows: Floats, distinct: int) -> bool:
+    """A few columns of categories repeat every combination, and that is how they are learnt."""
+    combinations = np.prod([float(len(np.unique(column))) for column in rows.T[:16]])
+    return bool(distinct < len(rows) / 2 and (distinct < 20 or combinations < 5 * len(rows)))
+
+
+def _near_copies(points: Floats, share: float) -> Indexes:
+    neighbours = nearest_others(points.astype(np.float32), _NEIGHBOURS)
+    distances = np.column_stack([np.linalg.norm(points - points[column], axis=1) for column in neighbours.T])
+    rows, ranks = np.nonzero(distances < share * np.median(distances[:, -1]))
+    return _components(rows, neighbours[rows, ranks], len(points))
+
+
+def _components(starts: Indexes, ends: Indexes, size: int) -> Indexes:
+    links = coo_array((np.ones(len(starts), dtype=bool), (starts, ends)), shape=(size, size))
+    return np.asarray(connected_components(links, directed=False)[1], dtype=np.intp)

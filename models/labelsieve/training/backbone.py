@@ -1,0 +1,88 @@
+"""A pretrained vision transformer as one ONNX file that turns an image into an embedding."""
+
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub
+import torch
+import transformers
+from torch import Tensor, nn
+
+from labelsieve.errors import InputError, ModelError
+from labelsieve.images.card import ModelCard
+from labelsieve.images.decoding import Preprocessing
+from labelsieve.results import VERSION
+from labelsieve.training.export import export
+
+_FILES = ["config.json", "model.safetensors"]
+_IMAGENET_MEAN, _IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+class _Embedder(nn.Module):
+    """The class token beside the mean of the patch tokens."""
+
+    def __init__(self, network: Any, size: int) -> None:
+        super().__init__()
+        self.network = network
+        # The position table is resized once here, and not again for every image.
+        embeddings = network.embeddings
+        tokens = torch.zeros(1, 1 + (size // network.config.patch_size) ** 2, network.config.hidden_size)
+        with torch.no_grad():
+            embeddings.position_embeddings = nn.Parameter(embeddings.interpolate_pos_encoding(tokens, size, size))
+
+    def forward(self, images: Tensor) -> Tensor:
+        tokens = self.network(images).last_hidden_state
+        return torch.cat([tokens[:, 0], tokens[:, 1:].mean(dim=1)], dim=1)
+
+
+def bytes_to_download(name: str) -> int:
+    """What `export_backbone` would fetch: nothing for a local folder or a model in the hub's cache."""
+    if Path(name).is_dir():
+        return 0
+    try:
+        missing = [file for file in _FILES if not isinstance(huggingface_hub.try_to_load_from_cache(name, file), str)]
+        urls = [huggingface_hub.hf_hub_url(name, file) for file in missing]
+        return sum(huggingface_hub.get_hf_file_metadata(url).size or 0 for url in urls)
+    except Exception as error:  # the hub's and its HTTP client's errors share no base class
+        raise _unavailable(name) from error
+
+
+def export_backbone(name: str, output: Path, size: int) -> None:
+    """`name` is a DINOv2 model on Hugging Face, or a folder that holds one. Images are resized to `size` squared."""
+    folder = Path(name) if Path(name).is_dir() else _downloaded(name)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        if transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False).model_type != "dinov2":
+            raise InputError(f"{name} is not a DINOv2 model; use facebook/dinov2-small, -base or -large.")
+        network = transformers.Dinov2Model.from_pretrained(folder, use_safetensors=True, attn_implementation="eager")
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise ModelError(f"{name} does not hold a model; it needs {' and '.join(_FILES)}.") from error
+    patch: Any = network.config.patch_size
+    if size < patch or size % patch:
+        raise InputError(f"size is not usable; give a multiple of {patch}.")
+    card = ModelCard(
+        classes=[],
+        preprocessing=Preprocessing(size, size, _IMAGENET_MEAN, _IMAGENET_STD, resample="bicubic"),
+        cut=None,
+        training={"backbone": Path(name).name if Path(name).is_dir() else name, "version": VERSION},
+    )
+    export(_Embedder(network.float(), size), card, output)
+
+
+def _downloaded(name: str) -> Path:
+    try:
+        cached = [huggingface_hub.try_to_load_from_cache(name, file) for file in _FILES]
+        is_cached = all(isinstance(path, str) for path in cached)
+        paths = [huggingface_hub.hf_hub_download(name, file, local_files_only=is_cached) for file in _FILES]
+    except Exception as error:
+        raise _unavailable(name) from error
+    return Path(paths[0]).parent
+
+
+def _unavailable(name: str) -> ModelError:
+    if huggingface_hub.is_offline_mode():
+        return ModelError(f"{name} is not on this machine and HF_HUB_OFFLINE is set; unset it, or give a local folder.")
+    return ModelError(f"{name} cannot be fetched from Hugging Face; check the name and the network, or give a folder.")
