@@ -6,7 +6,7 @@ BENCH_DATA ?= ../shared
 PROTO_OUT ?= client
 
 export ORT_DISABLE_TELEMETRY := 1
-export PATH := $(CURDIR)/.tools/bin:$(PATH)
+export PATH := $(CURDIR)/.tools/conda/bin:$(PATH)
 
 .PHONY: serve setup test lint proto lock bench verify
 

@@ -4,13 +4,15 @@ import os
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect, sync_playwright
 
 from labelsieve import ImageModel
 from tests.support import samples
-from tests.support.programs import Redis, Service
+from tests.support.programs import ROOT, Redis, Service, program, run_labelsieve
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=120_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -19,6 +21,45 @@ def pytest_runtest_makereport(item):
     if report.skipped and os.environ.get("CI") and "GPU" not in str(report.longrepr):
         report.outcome, report.longrepr = "failed", f"CI must run every test: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def caches_inside_the_checkout(tmp_path_factory):
+    os.environ["LABELSIEVE_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ.setdefault("HF_HOME", str(ROOT / ".tools" / "huggingface"))
+
+
+@pytest.fixture(scope="session")
+def backbone_path(model_dir):
+    """The real DINOv2-small, downloaded by name, in the service's model folder."""
+    run = run_labelsieve("export-backbone", "facebook/dinov2-small", "--output", model_dir / "dino.onnx", "--size", 84)
+    if "Hugging Face; check" in run.stderr or "HF_HUB_OFFLINE" in run.stderr:
+        pytest.skip("facebook/dinov2-small cannot be downloaded; it needs access to huggingface.co")
+    assert run.returncode == 0, run.stderr
+    return model_dir / "dino.onnx"
+
+
+@pytest.fixture(scope="module")  # Playwright holds the thread's event loop while it runs
+def browser():
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+        launched = playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A page that fails its test on a script error, a dialog, or a request to another host."""
+    context, faults = browser.new_context(viewport={"width": 1200, "height": 900}), []
+    opened = context.new_page()
+    opened.set_default_timeout(120_000)
+    opened.on("pageerror", faults.append)
+    opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    opened.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+    yield opened
+    context.close()
+    assert not faults
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ from typing import Any
 import labelsieve
 from labelsieve import Detection, NoiseEstimate, RegressionFilter
 from labelsieve.cache import Cache
+from labelsieve.images.embedding import Embeddings
 from labelsieve.regression.methods import DEFAULT_METHOD
 from labelsieve_service.model_folder import ModelFolder
 
@@ -38,6 +39,9 @@ class DetectRequest:
     model: str | None = None
     probabilities: Any = None
     classes: Any = None
+    features: Any = None
+    groups: Any = None
+    is_part: bool = False
     threshold: float | None = None
     top_k: int | None = None
     seed: int = 0
@@ -54,7 +58,9 @@ class Core:
     def filter_regression(self, request: FilterRequest) -> RegressionFilter:
         return labelsieve.filter_regression(**vars(request), cache=self.cache)
 
-    def detect_label_noise(self, request: DetectRequest) -> Detection:
+    def detect_label_noise(self, request: DetectRequest) -> Detection | Embeddings:
         model = None if request.model is None else self.models.load(request.model)
         fields: dict[str, Any] = vars(request) | {"model": model}
+        if fields.pop("is_part") and model is not None and model.is_backbone:
+            return labelsieve.embed_images(request.images, model, cache=self.cache)
         return labelsieve.detect_label_noise(**fields, cache=self.cache)

@@ -39,7 +39,15 @@ class ModelFolder:
             try:
                 model = self.load(name)
                 card = model.card
-                described.append({"name": name, "hash": model.hash, "classes": card.classes, "training": card.training})
+                described.append(
+                    {
+                        "name": name,
+                        "kind": "backbone" if model.is_backbone else "classifier",
+                        "hash": model.hash,
+                        "classes": card.classes,
+                        "training": card.training,
+                    }
+                )
             except (ModelError, ModelNotFoundError) as error:
                 described.append({"name": name, "error": str(error)})
         return described

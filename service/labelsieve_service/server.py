@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import signal
-import socket
 from collections.abc import Iterator
 
 import uvicorn
@@ -16,6 +15,7 @@ from labelsieve_service.cache.shared import RedisCache
 from labelsieve_service.core import Core
 from labelsieve_service.errors import StartError
 from labelsieve_service.grpc_api.servicer import SERVICE_NAME, create_server
+from labelsieve_service.listener import listen
 from labelsieve_service.model_folder import ModelFolder
 from labelsieve_service.rest_api.app import create_app
 from labelsieve_service.settings import Settings
@@ -45,8 +45,8 @@ async def serve(settings: Settings) -> None:
     http_server = _HttpServer(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_DRAIN_SECONDS))
 
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
-    listener = _listen(settings.host, settings.http_port, "--http-port")
-    _listen(settings.host, settings.grpc_port, "--grpc-port").close()  # gRPC's own failure does not say why
+    listener = listen(settings.host, settings.http_port, "--http-port")
+    listen(settings.host, settings.grpc_port, "--grpc-port").close()  # gRPC's own failure does not say why
     grpc_port = grpc_server.add_insecure_port(f"{host}:{settings.grpc_port}")
     await grpc_server.start()
     http_serving = asyncio.create_task(http_server.serve([listener]))
@@ -75,14 +75,3 @@ def _cache_for(settings: Settings) -> Cache:
         return RedisCache(settings.redis_url, settings.cache_ttl)
     except ValueError:
         raise StartError("--redis-url is not a Redis URL; write it as redis://HOST:6379/0.") from None
-
-
-def _listen(host: str, port: int, option: str) -> socket.socket:
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        cause = str(error.strerror).partition(" (")[0]
-        raise StartError(f"Cannot listen on {host} port {port} ({cause}); choose another {option} or --host.") from None
-    # Connections inherit this. Without it a small answer waits 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

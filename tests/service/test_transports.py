@@ -31,6 +31,7 @@ GOOD = {
         "detect_label_noise",
         {**SCORED, "labels": changed(np.array(["x", "é", "z"])[CLASSES], 0, None), "classes": list("xéz"), "top_k": 3},
     ),
+    "features": ("detect_label_noise", {"features": MIXED, "labels": LABELS > 8, "groups": list("abcdef") * 10}),
     "booleans": ("detect_label_noise", {"labels": [True, False], "probabilities": [[0.9, 0.1]] * 2, "threshold": 0}),
 }
 BAD = {
@@ -61,6 +62,7 @@ BAD = {
         {**SCORED, "labels": np.arange(1000, 1090), "classes": [0, 1, 2]},
         "FilterRegression",
     ),
+    "learnt prices": ("detect_label_noise", {"features": FEATURES, "labels": np.arange(60)}, "FilterRegression"),
     "sums": (
         "detect_label_noise",
         {**SCORED, "probabilities": changed(PROBABILITIES, 8, [0.2] * 3)},

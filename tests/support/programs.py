@@ -19,6 +19,7 @@ HOW_TO_GET = {
     "redis-server": "apt install redis-server, or brew install redis",
     "buf": "conda install -c conda-forge buf, or brew install bufbuild/buf/buf",
     "grpcurl": "conda install -c conda-forge grpcurl, or brew install grpcurl",
+    "chromium": "apt install chromium, or brew install chromium",
     "curl": "apt install curl",
 }
 
@@ -91,3 +92,22 @@ class Redis:
         self.client.close()
         self.process.kill()
         self.process.wait()
+
+
+class Review:
+    """`labelsieve review` in a process of its own."""
+
+    def __init__(self, *arguments):
+        command = [LABELSIEVE, "review", *map(str, arguments), "--no-browser"]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        announced = re.search(r"Review at (\S+)", self.process.stdout.readline())
+        assert announced, "the review did not start"
+        self.url = announced[1]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()

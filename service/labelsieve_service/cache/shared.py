@@ -1,19 +1,17 @@
 """The cache in Redis. Whatever goes wrong with it is a miss, and costs a request less than a second."""
 
-import hashlib
-import io
 import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import numpy as np
 import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from labelsieve.arrays import Array
+from labelsieve_service.cache.entries import decode, encode
 
 KEY_PREFIX = "labelsieve:1:"
 MAX_ENTRY_BYTES = 128 * 2**20
@@ -21,7 +19,6 @@ MAX_ENTRY_BYTES = 128 * 2**20
 WAIT_SECONDS = 0.4
 REST_SECONDS = 2.0
 _SOCKET_SECONDS = 5.0
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 logger = logging.getLogger(__name__)
 
@@ -44,14 +41,14 @@ class RedisCache:
         values = self._attempt(lambda: self._redis.mget([KEY_PREFIX + key for key in keys])) if keys else []
         if not isinstance(values, list) or len(values) != len(keys):
             return [None] * len(keys)
-        return [_decode(key, value) for key, value in zip(keys, values, strict=True)]
+        return [decode(key, value) for key, value in zip(keys, values, strict=True)]
 
     def write(self, entries: Mapping[str, Array]) -> None:
         def store() -> None:
             pipeline = self._redis.pipeline(transaction=False)
             for key, array in entries.items():
                 if array.nbytes <= MAX_ENTRY_BYTES:
-                    pipeline.set(KEY_PREFIX + key, _encode(key, array), ex=self._ttl_seconds)
+                    pipeline.set(KEY_PREFIX + key, encode(key, array), ex=self._ttl_seconds)
             # A Redis that is full or read-only can still be read.
             pipeline.execute(raise_on_error=False)
 
@@ -68,23 +65,3 @@ class RedisCache:
             self._resting_until = time.monotonic() + REST_SECONDS
             logger.warning("Redis failed (%s); computing without it for %g s.", type(error).__name__, REST_SECONDS)
             return None
-
-
-def _encode(key: str, array: Array) -> bytes:
-    content = io.BytesIO()
-    np.save(content, array, allow_pickle=False)
-    return _checksum(key, content.getvalue()) + content.getvalue()
-
-
-def _decode(key: str, value: object) -> Array | None:
-    if not isinstance(value, bytes) or value[:_CHECKSUM_BYTES] != _checksum(key, value[_CHECKSUM_BYTES:]):
-        return None
-    array: Array = np.load(io.BytesIO(value[_CHECKSUM_BYTES:]), allow_pickle=False)
-    return array
-
-
-def _checksum(key: str, content: bytes) -> bytes:
-    """It covers the key, so that a sound entry under the wrong name is rubbish too."""
-    digest = hashlib.sha256(key.encode())
-    digest.update(content)
-    return digest.digest()

@@ -1,63 +1,61 @@
 """`labelsieve filter`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
-from labelsieve_service.cli.options import Report, Seed, Server
+from labelsieve_service.cli import options
 
 
-def filter_table(
-    table: Annotated[Path, Argument(metavar="TABLE", help="A CSV or TSV file with a header.")],
-    label: Annotated[str, Option(metavar="COLUMN", help="The column of numeric labels.")],
-    report: Report = None,
-    output: Annotated[Path | None, Option(metavar="KEPT", help="Write the kept rows here, as they were.")] = None,
+def filter_labels(
+    table: Annotated[Path, Argument(metavar="TABLE", help="CSV, TSV, Excel, Parquet or JSON Lines.")],
+    label: Annotated[str, Option(metavar="COLUMN", help="The column of numeric labels: its name, or last.")],
+    report: options.Report = None,
+    output: options.Output = None,
+    suggestions: options.Suggestions = None,
     method: Annotated[str, Option(help="auto, ldnf, cdf, reg_enn or disc_enn.")] = "auto",
-    groups: Annotated[
-        str | None, Option(metavar="COLUMN", help="Rows that share this column's value do not vouch for each other.")
-    ] = None,
-    self_test: Annotated[
-        bool, Option("--self-test", help="Plant errors in a copy, and say how large they must be to be caught.")
-    ] = False,
     false_discovery_rate: Annotated[
         float | None, Option(help="The share of right labels among the flagged to stay under, in place of the cut.")
     ] = None,
     top_k: Annotated[int | None, Option(help="Flag the k most suspect rows, in place of the automatic cut.")] = None,
-    seed: Seed = 0,
-    server: Server = None,
+    self_test: Annotated[
+        bool, Option("--self-test", help="Plant errors in a copy, and say how large they must be to be caught.")
+    ] = False,
+    groups: options.Groups = None,
+    ignore: options.Ignore = None,
+    missing: options.Missing = None,
+    no_header: options.NoHeader = False,
+    sheet: options.Sheet = None,
+    model: options.Model = None,
+    as_json: options.Json = False,
+    fail_above: options.FailAbove = None,
+    seed: options.Seed = 0,
+    server: options.Server = None,
 ) -> None:
-    """Find wrong numeric labels in a table."""
-    import labelsieve
-    from labelsieve.atomic import write_atomically
-    from labelsieve_client import Client
+    """Find wrong numeric labels in a table, or on the images that its path column names."""
     from labelsieve_service.cli import terminal
-    from labelsieve_service.files.labelled_table import labelled_table
-    from labelsieve_service.files.outputs import check_outputs
-    from labelsieve_service.files.report import numeric_report
-    from labelsieve_service.files.table_file import read_table_file
+    from labelsieve_service.cli.engine import Engine
+    from labelsieve_service.cli.outcome import Outputs
+    from labelsieve_service.files.findings import Findings, filter_table
+    from labelsieve_service.files.image_set import image_paths_in, paths_beside
+    from labelsieve_service.files.labelled_table import LabelledTable, TableOptions
 
-    check_outputs([report, output], [table])
-    file = read_table_file(table, label)
-    data = labelled_table(file, label, groups)
-    judge: Any = Client(server) if server else labelsieve
-    result = judge.filter_regression(
-        data.features,
-        data.numeric_labels(),
-        method=method,
-        groups=data.groups,
-        self_test=self_test,
-        false_discovery_rate=false_discovery_rate,
-        top_k=top_k,
-        seed=seed,
+    outputs = Outputs(report, output, suggestions, as_json, fail_above)
+    outputs.check(table, [])
+    reading = TableOptions(
+        label=label, groups=groups, ignore=ignore or (), missing=missing or (), no_header=no_header, sheet=sheet
     )
+    with terminal.working("Reading"):
+        data = LabelledTable(table.read_bytes(), reading)
+    engine = Engine(server, model)
+    judging = {"method": method, "false_discovery_rate": false_discovery_rate, "top_k": top_k}
+    judging |= {"self_test": self_test, "seed": seed}
 
-    rows = range(1, len(result.keep) + 1)
-    if report:
-        write_atomically(report, numeric_report({"row": rows}, data.labels, result))
-    if output:
-        write_atomically(output, file.with_only(result.keep))
-    terminal.show_notices(result.warnings, result.skipped, [f"row {row}" for row in rows])
-    print(f"Flagged {(~result.keep).sum():,} of {len(rows):,} rows ({1 - result.keep_ratio:.1%}).")
-    if result.self_test:
-        print(terminal.self_test_summary(result.self_test))
+    if names := image_paths_in(data.file):
+        paths = paths_beside(table, names)
+        outputs.check(table, [*paths, *engine.model_files])
+        result = engine.filter_images(paths, data.numeric_labels(), groups=data.groups, **judging)
+        outputs.deliver(Findings("path", names, data.parsed_labels, result, data))
+    else:
+        outputs.deliver(filter_table(data, engine.filter_regression, **judging))

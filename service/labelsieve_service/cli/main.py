@@ -5,7 +5,9 @@ import sys
 import typer
 
 from labelsieve_service.cli.detect import detect
-from labelsieve_service.cli.filter import filter_table
+from labelsieve_service.cli.export_backbone import export_backbone
+from labelsieve_service.cli.filter import filter_labels
+from labelsieve_service.cli.review import review
 from labelsieve_service.cli.serve import serve
 from labelsieve_service.cli.train import train
 
@@ -16,9 +18,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command("filter")(filter_table)
+app.command("filter")(filter_labels)
 app.command()(detect)
+app.command()(review)
 app.command()(train)
+app.command()(export_backbone)
 app.command()(serve)
 
 REFUSED = 2

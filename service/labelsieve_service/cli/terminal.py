@@ -1,4 +1,4 @@
-"""Progress and warnings, on standard error, and pieces of a summary."""
+"""Progress and warnings, on standard error."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from rich.console import Console
-from rich.progress import Progress, TaskID
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
 _SKIPPED_TO_LIST = 5
 _LOG_LINES_A_STAGE = 10
+_SECONDS_BEFORE_LOGGING = 2
 
 
 @contextmanager
@@ -24,10 +25,25 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
                 tasks[stage] = bars.add_task(stage, total=total)
             before = bars.tasks[tasks[stage]].completed
             bars.update(tasks[stage], completed=done, total=total)
-            if not console.is_terminal and done * _LOG_LINES_A_STAGE // total > before * _LOG_LINES_A_STAGE // total:
+            is_slow = (bars.tasks[tasks[stage]].elapsed or 0) > _SECONDS_BEFORE_LOGGING
+            if (
+                is_slow
+                and not console.is_terminal
+                and done * _LOG_LINES_A_STAGE // total > before * _LOG_LINES_A_STAGE // total
+            ):
                 print(f"{stage}: {done / total:.0%}", file=sys.stderr, flush=True)
 
         yield advance
+
+
+@contextmanager
+def working(stage: str) -> Iterator[None]:
+    """A moving bar and a clock, for work that has no steps to count."""
+    console = Console(stderr=True)
+    columns = (TextColumn(stage), BarColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        bar.add_task(stage, total=None)
+        yield
 
 
 def show_notices(warnings: Sequence[Any], skipped: Sequence[Any], names: Sequence[Any]) -> None:
@@ -37,13 +53,6 @@ def show_notices(warnings: Sequence[Any], skipped: Sequence[Any], names: Sequenc
         print(printable(f"skipped {names[row.index]}: {row.reason}"), file=sys.stderr)
     if len(skipped) > _SKIPPED_TO_LIST:
         print(f"skipped {len(skipped) - _SKIPPED_TO_LIST:,} more", file=sys.stderr)
-
-
-def self_test_summary(self_test: Any) -> str:
-    size = self_test.detectable_error
-    verdict = "no size tried was caught reliably" if size is None else f"errors of {size:g} or more are caught"
-    levels = (f"  off by {level.size:<10g} caught {level.caught} of {level.planted}" for level in self_test.levels)
-    return "\n".join([f"Self-test: {verdict}.", *levels])
 
 
 def printable(text: str) -> str:

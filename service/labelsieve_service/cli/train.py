@@ -47,6 +47,6 @@ def train(
             seed=seed,
             progress=progress,
         )
-    terminal.show_notices(report.card.cut.warnings, report.skipped, image_set.names)
+    terminal.show_notices(report.card.cut.warnings if report.card.cut else [], report.skipped, image_set.names)
     facts = report.card.training
     print(f"Trained on {facts['images']:,} images in {len(report.card.classes)} classes; wrote {output}.")

@@ -1,14 +1,14 @@
 """CSV, TSV and their kin."""
 
 import csv
-import io
 from collections.abc import Set
 
-import charset_normalizer
 import clevercsv
 
 from labelsieve.errors import InputError
 from labelsieve_service.files.grid import Grid
+from labelsieve_service.files.limits import check_cells
+from labelsieve_service.files.text import TextFile
 
 _SEPARATORS = ",;\t|"
 _LINES_TO_SNIFF = 200
@@ -17,15 +17,9 @@ _LONGEST_CELL = 2**24
 csv.field_size_limit(_LONGEST_CELL)
 
 
-def read_delimited(content: bytes) -> Grid:
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None:
-        raise InputError("The file is not text in UTF-8; save it as CSV in UTF-8.")
-    lines = io.StringIO(str(decoded), newline="").readlines()
-    sample = "".join([line for line in lines[:_LINES_TO_SNIFF] if line.strip()])[:100_000].replace("\0", "")
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=_SEPARATORS) if sample else None
-    separator = (dialect and dialect.delimiter) or ","
-
+def read_delimited(file: TextFile) -> Grid:
+    lines, separator = file.lines, _separator_of(file.lines)
+    check_cells(sum(line.count(separator) + 1 for line in lines))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     records, ends = [], [0]
     try:
@@ -39,7 +33,15 @@ def read_delimited(content: bytes) -> Grid:
 
     def without(dropped: Set[int]) -> bytes:
         kept = (lines[ends[at] : ends[at + 1]] for at in range(len(records)) if at not in dropped)
-        text = "".join(line for record in kept for line in record)
-        return text.encode("utf_8_sig" if decoded.bom and decoded.encoding == "utf_8" else decoded.encoding)
+        return file.encoded(line for record in kept for line in record)
 
     return Grid(records, [end + 1 for end in ends[:-1]], without, True if separator == ";" else None)
+
+
+def _separator_of(lines: list[str]) -> str:
+    """Spaces separate the cells only where nothing else does."""
+    sample = "".join(line for line in lines[:_LINES_TO_SNIFF] if line.strip())[:100_000].replace("\0", "")
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=_SEPARATORS) if sample else None
+    return (dialect and dialect.delimiter) or max(
+        " " + _SEPARATORS, key=lambda mark: sample.count(mark) * (mark != " ")
+    )

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from labelsieve.errors import InputError
-from labelsieve_service.files.table_file import read_table_file
+from labelsieve_service.files.class_names import class_names
+from labelsieve_service.files.header import folded
+from labelsieve_service.files.table_file import TableFile, read_table_file
 
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx", "@eadir"}
 
@@ -19,8 +21,20 @@ class ImageSet:
     labels: list[str | None]
 
 
-def read_image_set(source: Path) -> ImageSet:
-    return _from_folder(source) if source.is_dir() else _from_list(source)
+def read_image_set(source: Path, label: str = "label") -> ImageSet:
+    return _from_folder(source) if source.is_dir() else _from_list(source, label)
+
+
+def image_paths_in(table: TableFile) -> list[str] | None:
+    """The cells of the `path` column, if the table has one and it names images."""
+    for name, cells in zip(table.names, table.columns, strict=True):
+        if folded(name) == "path" and any(_looks_like_image(Path(cell)) for cell in cells[:100]):
+            return cells
+    return None
+
+
+def paths_beside(file: Path, names: list[str]) -> list[Path]:
+    return [file.parent / name.replace("\\", "/").replace("\0", "") for name in names]
 
 
 def _from_folder(folder: Path) -> ImageSet:
@@ -36,18 +50,16 @@ def _from_folder(folder: Path) -> ImageSet:
     if not any(len(path.parts) > 1 for path in paths):
         raise InputError(f"{folder} has 0 images in subfolders; put each class's images in a subfolder of its name.")
     return ImageSet(
-        names=[path.as_posix() for path in paths],
+        names=[_as_text(path.as_posix()) for path in paths],
         paths=[folder / path for path in paths],
         labels=[_as_text(path.parts[0]) if len(path.parts) > 1 else None for path in paths],
     )
 
 
-def _from_list(file: Path) -> ImageSet:
-    table = read_table_file(file, "path")
-    names, labels = table.columns[table.find("path")], table.columns[table.find("label")]
-    return ImageSet(
-        names, [file.parent / name.replace("\\", "/") for name in names], [label or None for label in labels]
-    )
+def _from_list(file: Path, label: str) -> ImageSet:
+    table = read_table_file(file.read_bytes(), "path")
+    names = table.columns[table.find("path")]
+    return ImageSet(names, paths_beside(file, names), class_names(table.columns[table.find(label)]))
 
 
 def _is_visible(name: str) -> bool:
@@ -60,5 +72,5 @@ def _looks_like_image(path: Path) -> bool:
 
 
 def _as_text(name: str) -> str:
-    """A file name need not be valid text, and a class must be."""
+    """A file name need not be valid text, and a report or a class must be."""
     return os.fsencode(name).decode(errors="backslashreplace")

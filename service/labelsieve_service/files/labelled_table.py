@@ -1,12 +1,27 @@
-"""A table's columns, sorted into the label and the features."""
+"""A table's columns, sorted into the label, the features and the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from labelsieve.arrays import Array, Floats
 from labelsieve.errors import InputError
-from labelsieve_service.files.table_file import TableFile, folded
+from labelsieve_service.files.class_names import class_names
+from labelsieve_service.files.header import folded
+from labelsieve_service.files.numbers import number_from
+from labelsieve_service.files.table_file import TableFile, read_table_file
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions:
+    label: str
+    groups: str | None = None
+    ignore: Sequence[str] = ()
+    missing: Sequence[str] = ()
+    no_header: bool = False
+    sheet: str | None = None
 
 
 @dataclass(frozen=True)
@@ -20,55 +35,102 @@ class Frame:
 
 
 @dataclass(frozen=True)
+class ColumnUse:
+    """`use` is label, groups, number, category or ignored."""
+
+    name: str
+    use: str
+    note: str = ""
+
+
 class LabelledTable:
-    file: TableFile
-    label_column: int
-    labels: Array
-    features: Frame
-    groups: list[str] | None
+    def __init__(self, content: bytes, options: TableOptions) -> None:
+        self.file: TableFile = read_table_file(content, options.label, no_header=options.no_header, sheet=options.sheet)
+        self.label_column = self.file.find(options.label)
+        self.label_name = self.file.names[self.label_column]
+        self._groups_column = None if options.groups is None else self.file.find(options.groups)
+        self._ignored = {self.file.find(name) for name in options.ignore}
+        numbers = (number_from(code, decimal_comma="," in code) for code in options.missing)
+        self._missing = {*map(folded, options.missing), *numbers}
+
+    @property
+    def groups(self) -> list[str | None] | None:
+        return None if self._groups_column is None else class_names(self.file.columns[self._groups_column])
+
+    @cached_property
+    def parsed_labels(self) -> Array:
+        """As a report shows them: numbers, and any text or missing-value code as it stands."""
+        return self._finite_values(self.label_column)
 
     def numeric_labels(self) -> Floats:
         """A stray word among the numbers counts as no label."""
-        is_text = np.array([isinstance(label, str) for label in self.labels])
-        numbers = np.where(is_text, np.array(None), self.labels).astype(np.float64)
+        labels = self._cleaned(self.parsed_labels)
+        is_text = np.array([isinstance(label, str) for label in labels])
+        numbers = np.where(is_text, np.array(None), labels).astype(np.float64)
         if is_text.sum() > np.isfinite(numbers).sum():
             row = int(is_text.argmax())
             raise InputError(
-                f"Column {self.file.names[self.label_column]!r} holds text ({self.labels[row][:40]!r} on line "
+                f"Column {self.label_name!r} holds text ({self.parsed_labels[row][:40]!r} on line "
                 f"{self.file.line_of(row)}); name a column of numbers, or use `labelsieve detect` for classes."
             )
         return numbers
 
+    def class_labels(self) -> list[str | None]:
+        names = class_names(self.file.columns[self.label_column])
+        values = self.parsed_labels
+        if values.dtype != object and (np.nan_to_num(values) % 1).any() and len(set(names)) > 20:
+            raise InputError(f"Column {self.label_name!r} holds measurements, not classes; use `labelsieve filter`.")
+        return [None if name is None or folded(name) in self._missing else name for name in names]
 
-def labelled_table(file: TableFile, label: str, groups: str | None = None) -> LabelledTable:
-    label_column = file.find(label)
-    columns = {column: _finite_values(file, column) for column in range(len(file.names))}
-    labels = columns.pop(label_column)
-    if groups is not None:
-        columns.pop(file.find(groups), None)
-    columns = {column: _with_text_folded(values) for column, values in columns.items()}
-    if not columns:
-        raise InputError(f"The table has no column beside {label!r}; add the columns that the label depends on.")
-    return LabelledTable(
-        file, label_column, labels, Frame(columns), None if groups is None else file.columns[file.find(groups)]
-    )
+    @property
+    def features(self) -> Frame:
+        columns = {column: values for column, (_, values) in self._sorted_columns.items() if values is not None}
+        if not columns:
+            raise InputError(f"No column beside {self.label_name!r} can be used; add those that the label depends on.")
+        return Frame(columns)
 
+    @property
+    def uses(self) -> list[ColumnUse]:
+        return [use for use, _ in self._sorted_columns.values()]
 
-def _with_text_folded(values: Array) -> Array:
-    """North, NORTH and north are one category."""
-    if values.dtype != object:
-        return values
-    meanings = {value: folded(value) if isinstance(value, str) else value for value in set(values)}
-    return np.array([meanings[value] for value in values], dtype=object)
+    @cached_property
+    def _sorted_columns(self) -> dict[int, tuple[ColumnUse, Array | None]]:
+        return {column: self._sorted(column, name) for column, name in enumerate(self.file.names)}
 
+    def _sorted(self, column: int, name: str) -> tuple[ColumnUse, Array | None]:
+        if column in (self.label_column, self._groups_column):
+            return ColumnUse(name, "label" if column == self.label_column else "groups"), None
+        if column in self._ignored:
+            return ColumnUse(name, "ignored", "as asked"), None
+        values = self._cleaned(self._finite_values(column))
+        present = [value for value in values.tolist() if value is not None and value == value]
+        distinct, texts = len(set(present)), sum(isinstance(value, str) for value in present)
+        if not present or (distinct == 1 and len(present) == len(values)):
+            return ColumnUse(name, "ignored", "constant" if present else "empty"), None
+        if texts <= len(present) / 2:
+            return ColumnUse(name, "number", f"{texts:,} cells of text" if texts else ""), values
+        if distinct == len(present) > 1:
+            return ColumnUse(name, "ignored", "different text in every row"), None
+        return ColumnUse(name, "category", f"{distinct:,} values"), values
 
-def _finite_values(file: TableFile, column: int) -> Array:
-    values = file.values(column)
-    infinite = (values == np.inf) | (values == -np.inf)
-    if infinite.any():
-        row = int(infinite.argmax())
-        raise InputError(
-            f"Row {row + 1} (line {file.line_of(row)}) has an infinite {file.names[column]!r}; "
-            "write a finite number, or leave the cell empty."
+    def _cleaned(self, values: Array) -> Array:
+        """Declared codes become gaps, and North, NORTH and north one category."""
+        if values.dtype != object:
+            return np.where(
+                np.isin(values, [code for code in self._missing if isinstance(code, float)]), np.nan, values
+            )
+        meanings = {value: folded(value) if isinstance(value, str) else value for value in set(values)}
+        return np.array(
+            [None if meanings[value] in self._missing else meanings[value] for value in values], dtype=object
         )
-    return values
+
+    def _finite_values(self, column: int) -> Array:
+        values = self.file.values(column)
+        infinite = (values == np.inf) | (values == -np.inf)
+        if infinite.any():
+            row = int(infinite.argmax())
+            raise InputError(
+                f"Row {row + 1} (line {self.file.line_of(row)}) has an infinite {self.file.names[column]!r}; "
+                "write a finite number, or leave the cell empty."
+            )
+        return values

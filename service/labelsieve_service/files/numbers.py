@@ -2,21 +2,24 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 
 MISSING_WORDS = frozenset({"", "?", "-", "--", ".", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "<na>"})
 _SPREADSHEET_ERRORS = frozenset({"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"})
 
 _ORNAMENTS = str.maketrans({"\N{MINUS SIGN}": "-"} | dict.fromkeys("$€£¥₹% '\u2019"))
 _WITH_POINT = re.compile(r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
+_PLAIN = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII)
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
-def is_missing(cell: str, codes: Set[str] = frozenset()) -> bool:
-    return cell.lower() in MISSING_WORDS or cell in _SPREADSHEET_ERRORS or cell in codes
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING_WORDS or cell in _SPREADSHEET_ERRORS
 
 
 def number_from(cell: str, *, decimal_comma: bool) -> float | None:
+    if not decimal_comma and _PLAIN.fullmatch(cell):  # nearly every cell, and several times as quick
+        return float(cell)
     text = unicodedata.normalize("NFKC", cell).translate(_ORNAMENTS)
     if decimal_comma:
         text = text.translate(_SWAP_MARKS)
@@ -27,6 +30,10 @@ def number_from(cell: str, *, decimal_comma: bool) -> float | None:
     if _WITH_POINT.fullmatch(text) or text.lower().lstrip("+-") in ("inf", "infinity"):
         return float(text.replace(",", ""))
     return None
+
+
+def is_number(cell: str) -> bool:
+    return len(cell) < 40 and any(number_from(cell, decimal_comma=comma) is not None for comma in (False, True))
 
 
 def comma_votes(cells: Iterable[str]) -> int:

@@ -1,47 +1,24 @@
-"""The report: one line for each input row or image, in input order."""
+"""CSV that is safe to open in a spreadsheet."""
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-import labelsieve
-import labelsieve_client
-
-AnyFilter = labelsieve.RegressionFilter | labelsieve_client.RegressionFilter
-AnyDetection = labelsieve.Detection | labelsieve_client.Detection
+from labelsieve_service.files.numbers import is_number
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def numeric_report(names: Mapping[str, Sequence[Any]], labels: Any, result: AnyFilter) -> bytes:
-    """`names` is the first column: the rows' numbers, or the images' paths."""
-    probability = [None] * len(labels) if result.probability is None else result.probability
-    columns = {"lower": result.lower, "upper": result.upper, "noise": result.noise, "probability": probability}
-    return _report(names, labels, ~result.keep, result, columns)
-
-
-def class_report(names: Mapping[str, Sequence[Any]], labels: Any, result: AnyDetection) -> bytes:
-    return _report(names, labels, result.flagged, result, {"likelihood": result.likelihood})
-
-
-def as_csv(columns: Mapping[str, Any]) -> bytes:
+def as_csv(columns: Sequence[tuple[str, Any]]) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_cell, columns))
-    cells = (map(_cell, column.tolist() if isinstance(column, np.ndarray) else column) for column in columns.values())
+    writer = csv.writer(text)
+    writer.writerow(_cell(name) for name, _ in columns)
+    cells = (map(_cell, column.tolist() if isinstance(column, np.ndarray) else column) for _, column in columns)
     writer.writerows(zip(*cells, strict=True))
     return text.getvalue().encode(errors="backslashreplace")
-
-
-def _report(
-    names: Mapping[str, Any], labels: Any, flagged: Any, result: AnyFilter | AnyDetection, more: Mapping[str, Any]
-) -> bytes:
-    reasons = {row.index: row.reason for row in result.skipped}
-    first = {"label": labels, "flagged": flagged, "score": result.score, "suggested": result.suggested}
-    return as_csv({**names, **first, **more, "skipped": [reasons.get(row) for row in range(len(labels))]})
 
 
 def _cell(value: object) -> str:
@@ -52,6 +29,6 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return repr(float(value)).removesuffix(".0")
     text = str(value)
-    # A spreadsheet would run this as a formula. The apostrophe is its own mark for text.
-    is_formula = text.startswith(_FORMULA_STARTS) and not text[1:].replace(".", "", 1).isdecimal()
-    return f"'{text}" if is_formula else text
+    if not text.startswith(_FORMULA_STARTS) or len(text) == 1:
+        return text
+    return text if is_number(text) else f"'{text}"  # a spreadsheet's own mark for text

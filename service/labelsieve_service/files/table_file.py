@@ -1,21 +1,18 @@
 """A table as someone saved it: where its header and rows are, and what its cells mean."""
 
 import difflib
-import unicodedata
-from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from labelsieve.arrays import Array, Mask
 from labelsieve.errors import InputError
-from labelsieve_service.files.delimited import read_delimited
+from labelsieve_service.files.formats import read_grid
 from labelsieve_service.files.grid import Grid
-from labelsieve_service.files.numbers import comma_votes, is_missing, number_from
+from labelsieve_service.files.header import find_start, folded
+from labelsieve_service.files.numbers import comma_votes, is_missing, is_number, number_from
 
-_RECORDS_TO_SEARCH = 100
 _CELLS_TO_POLL = 2000
 
 
@@ -25,15 +22,22 @@ class TableFile:
 
     grid: Grid
     names: list[str]
+    has_header: bool
     positions: list[int]
     columns: list[list[str]]
 
     def find(self, name: str) -> int:
-        """The column of that name, whatever its letter case."""
+        """The column of that name, whatever its letter case. A column with no name goes by its number."""
         exact = [at for at, other in enumerate(self.names) if other == name]
         found = exact or [at for at, other in enumerate(self.names) if folded(other) == folded(name)]
         if len(found) > 1:
             raise InputError(f"{len(found)} columns are named {name!r}; rename all but one.")
+        if not found and folded(name) == "last":
+            return len(self.names) - 1
+        if not found and not self.has_header:
+            raise InputError(
+                f"The file has no header; name a column by its number, from 1 to {len(self.names)}, or last."
+            )
         if not found:
             close = difflib.get_close_matches(folded(name), map(folded, self.names), n=1)
             near = [other for other in self.names if folded(other) in close]
@@ -41,16 +45,20 @@ class TableFile:
             raise InputError(f"There is no column {name!r}; {remedy}")
         return found[0]
 
-    def values(self, column: int, missing_codes: Set[str] = frozenset()) -> Array:
+    def values(self, column: int) -> Array:
         """Numbers with NaN for a gap or, where the column holds text, objects with None for a gap."""
         cells = self.columns[column]
-        present = [cell for cell in dict.fromkeys(cells) if not is_missing(cell, missing_codes)]
+        present = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
         comma = self._has_decimal_commas(column, present)
         numbers = {cell: number_from(cell, decimal_comma=comma) for cell in present}
         if None not in numbers.values():
             return np.array([numbers.get(cell) for cell in cells], dtype=np.float64)
         meanings = {cell: cell if number is None else number for cell, number in numbers.items()}
         return np.array([meanings.get(cell) for cell in cells], dtype=object)
+
+    def is_mostly_numbers(self, column: int) -> bool:
+        cells = [cell for cell in self.columns[column][:_CELLS_TO_POLL] if not is_missing(cell)]
+        return sum(map(is_number, cells)) > len(cells) / 2
 
     def line_of(self, row: int) -> int:
         return self.grid.lines[self.positions[row]]
@@ -77,40 +85,33 @@ class TableFile:
         return sum(comma_votes(cells[:_CELLS_TO_POLL]) for cells in self.columns)
 
 
-def read_table_file(path: Path, known_column: str) -> TableFile:
+def read_table_file(
+    content: bytes, known_column: str, *, no_header: bool = False, sheet: str | None = None
+) -> TableFile:
     """`known_column` is a name that the header must hold, which tells the header from a title above it."""
-    grid = read_delimited(path.read_bytes())
+    grid = read_grid(content, sheet, known_column)
     filled = [at for at, record in enumerate(grid.records) if any(map(str.strip, record))]
     if not filled:
-        raise InputError(f"{path.name} is empty; give a table with a header and rows.")
-    header_at = _find_header(grid, filled[:_RECORDS_TO_SEARCH], known_column)
-    header = grid.records[header_at]
-    positions = [at for at in filled if at > header_at and grid.records[at] != header]
+        raise InputError("The file is empty; give a table with rows.")
+    start, has_header = (0, True) if grid.has_names else find_start(grid, filled, known_column)
+    has_header = grid.has_names or (has_header and not no_header)
+    first = grid.records[start]
+    # A header comes again where files were joined.
+    positions = [at for at in filled if at >= start and not (has_header and grid.records[at] == first)]
     if not positions:
-        raise InputError(f"{path.name} has a header and no rows; give a table with rows.")
+        raise InputError("The file has a header and no rows; give a table with rows.")
 
-    width = len(header)
+    width = len(first)
     for at in positions:
         if any(map(str.strip, grid.records[at][width:])):
             raise InputError(
-                f"Line {grid.lines[at]} has {len(grid.records[at])} cells and the header has {width}; "
+                f"Line {grid.lines[at]} has {len(grid.records[at])} cells and line {grid.lines[start]} has {width}; "
                 "put quotes around a cell that holds the separator."
             )
-    rows = [
-        record if len(record) == width else (record + [""] * width)[:width]
-        for record in map(grid.records.__getitem__, positions)
-    ]
+    records = (grid.records[at] for at in positions)
+    rows = [record if len(record) == width else (record + [""] * width)[:width] for record in records]
     columns = [list(map(str.strip, cells)) for cells in zip(*rows, strict=True)]
-    return TableFile(grid, [name.strip() for name in header], positions, columns)
-
-
-def _find_header(grid: Grid, candidates: list[int], known_column: str) -> int:
-    cell_counts = {at: sum(1 for cell in grid.records[at] if cell.strip()) for at in candidates}
-    usual = int(np.median(list(cell_counts.values())))
-    wide = [at for at in candidates if cell_counts[at] > usual / 2]
-    naming = (at for at in wide if folded(known_column) in map(folded, grid.records[at]))
-    return next(naming, next(at for at in wide if cell_counts[at] >= usual - (usual > 2)))
-
-
-def folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    names = [(name.strip() if has_header else "") or str(number) for number, name in enumerate(first, 1)]
+    while len(columns) > 1 and not first[len(columns) - 1].strip() and not any(columns[-1]):  # trailing separators
+        columns.pop()
+    return TableFile(grid, names[: len(columns)], has_header, positions, columns)

@@ -7,22 +7,28 @@ import numpy as np
 from google.protobuf.message import Message
 from google.protobuf.wrappers_pb2 import BytesValue
 
+from labelsieve.images.embedding import Embeddings
 from labelsieve.inputs.classes import name_of
-from labelsieve.results import Result
-from labelsieve_client.packing import as_value
+from labelsieve.results import Provenance, Result
+from labelsieve_client.packing import as_value, pack
 
 Response = TypeVar("Response", bound=Message)
 
 _LENGTH_DELIMITED = 2
 
 
-def write_response(result: Result, kind: type[Response]) -> Response:
+def write_response(result: Result | Embeddings, kind: type[Response]) -> Response:
     """The two share their field names."""
+    if isinstance(result, Embeddings):
+        return kind(**_embedding_fields(result))
+
     fields: dict[str, Any] = {}
     per_row = {}
     for name, value in vars(result).items():
         if name == "classes":
             fields[name] = [as_value(member) for member in value]
+        elif name == "conflicts":
+            fields[name] = [{"indexes": rows} for rows in value]
         elif isinstance(value, list):
             fields[name] = [asdict(member) for member in value]
         elif not isinstance(value, np.ndarray):
@@ -37,6 +43,15 @@ def write_response(result: Result, kind: type[Response]) -> Response:
     for name, array in per_row.items():
         _fill(response, name, array.astype(array.dtype.newbyteorder("<")).tobytes())
     return response
+
+
+def _embedding_fields(result: Embeddings) -> dict[str, Any]:
+    return {
+        "embeddings": pack(result.values),
+        "skipped": [asdict(row) for row in result.skipped],
+        "cached": result.cached,
+        "provenance": asdict(Provenance("embed", 0, result.model_hash)),
+    }
 
 
 def _fill(response: Message, name: str, content: bytes) -> None:

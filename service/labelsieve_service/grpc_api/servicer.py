@@ -10,7 +10,6 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from labelsieve.errors import InputError, LabelSieveError, ModelError
-from labelsieve.results import Result
 from labelsieve_client.v1 import labelsieve_pb2 as pb
 from labelsieve_client.v1.labelsieve_pb2_grpc import add_LabelSieveServiceServicer_to_server
 from labelsieve_service.core import Core, DetectRequest, EstimateRequest, FilterRequest
@@ -38,7 +37,7 @@ class Servicer:
         self.FilterRegression = self._rpc(FilterRequest, core.filter_regression, pb.FilterRegressionResponse)
         self.DetectLabelNoise = self._rpc(DetectRequest, core.detect_label_noise, pb.DetectLabelNoiseResponse)
 
-    def _rpc(self, request: type[Request], operation: Callable[[Request], Result], response: type[Message]) -> Any:
+    def _rpc(self, request: type[Request], operation: Callable[[Request], Any], response: type[Message]) -> Any:
         async def handle(message: Message, context: "grpc.aio.ServicerContext[Message, Message]") -> Message:
             try:
                 return await self._workers.run(

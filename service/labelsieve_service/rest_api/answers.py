@@ -43,6 +43,7 @@ class DetectAnswer(_Answer):
     histogram: list[list[int]] = Field(
         description="For each given class, 20 likelihood bins over the rows whose prediction and label differ."
     )
+    conflicts: list[list[int]] = Field(description="Rows that are copies, or nearly, and whose labels disagree.")
 
 
 class Problem(BaseModel):
@@ -54,7 +55,7 @@ class Problem(BaseModel):
     detail: str
 
 
-def write_answer(result: Result) -> bytes:
+def write_answer(result: Result | dict[str, Any]) -> bytes:
     return orjson.dumps(result, default=_as_list, option=orjson.OPT_SERIALIZE_NUMPY)
 
 

@@ -75,6 +75,10 @@ class DetectBody(_Body):
     model: str | None = Field(None, description="A file in the model folder, without .onnx.")
     probabilities: Rows[list[float]] = Field(None, description="Instead of images: out-of-sample probabilities.")
     classes: Rows[str | int] = Field(None, description="The class of each probability column.")
+    features: Rows[list[float | str | None]] = Field(
+        None, description="Instead of images: table rows or embeddings, on which a classifier is cross-validated."
+    )
+    groups: Rows[float | str | None] = Field(None, description="Rows of one group stay in one fold.")
     threshold: float | None = Field(None, description="Flag differing predictions whose likelihood reaches this.")
     top_k: int | None = Field(None, description="Flag the k differing predictions of highest likelihood.")
 
@@ -82,7 +86,7 @@ class DetectBody(_Body):
         return replace(DetectRequest(**dict(self)), images=None if self.images is None else _decoded(self.images))
 
 
-Body = TypeVar("Body", bound=_Body)
+Body = TypeVar("Body", bound=BaseModel)
 
 
 def read_body(content: bytes | bytearray, kind: type[Body]) -> Body:
@@ -93,14 +97,20 @@ def read_body(content: bytes | bytearray, kind: type[Body]) -> Body:
         raise InputError(f"The body is not JSON ({error}); send one JSON object.") from error
     if not isinstance(fields, dict):
         raise InputError("The body is not a JSON object; send one, with labels as a field.")
+    return validated({name: value for name, value in fields.items() if value is not None}, kind)
+
+
+def validated(fields: dict[str, Any], kind: type[Body]) -> Body:
     try:
-        return kind.model_validate({name: value for name, value in fields.items() if value is not None})
+        return kind.model_validate(fields)
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
         name = str(fault["loc"][0])
         if fault["type"] == "extra_forbidden":
             shown = name if name.isidentifier() and len(name) < 40 else "One name"
             raise InputError(f"{shown} is not a field of this request; use {', '.join(kind.model_fields)}.") from None
+        if fault["type"] == "missing":
+            raise InputError(f"{name} is missing; send it as a field.") from None
         raise InputError(f"{name} is not usable; {fault['msg'].replace('Input', 'it', 1)}.") from None
 
 

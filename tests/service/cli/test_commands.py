@@ -1,7 +1,11 @@
+import json
+import os
 import re
+from pathlib import Path
 
 import pandas as pd
 import pytest
+from sklearn.datasets import load_wine
 
 from labelsieve_service.files.report import as_csv
 from tests.support import samples
@@ -79,4 +83,49 @@ def test_detect_takes_a_list_of_paths_and_a_services_model(tmp_path, service):
 
 
 def test_a_report_keeps_a_formula_as_text_and_a_negative_number_as_a_number():
-    assert as_csv({"label": ["=1+1", "@x", "-1", -2.5, None]}) == b"label\n'=1+1\n'@x\n-1\n-2.5\n\"\"\n"
+    written = as_csv([("=label", ["=1+1", "@x", "-1", -2.5, "-2+3"])]).decode().split()
+    assert written == ["'=label", "'=1+1", "'@x", "-1", "-2.5", "'-2+3"]
+
+
+def test_the_summary_says_why_and_a_pipeline_can_fail_on_it(table):
+    suggestions = table.with_name("s.csv")
+    told = run_labelsieve("filter", table, "--label", "PRICE", "--fail-above", 0.05, "--suggestions", suggestions)
+    failed = run_labelsieve("filter", table, "--label", "price", "--fail-above", 0.01, "--json")
+
+    assert (told.returncode, failed.returncode) == (0, 1)
+    assert (
+        re.search(r"row 2: \S+, where rows like it have \S+ to \S+", told.stdout) and "numbers: a, b, c" in told.stdout
+    )
+    assert sorted(row["row"] for row in json.loads(failed.stdout)["worst"]) == [1, 2, 3]
+    rows = pd.read_csv(suggestions)
+    assert list(rows)[3:] == ["price", "price_suggested", "price_flagged"]
+    assert rows.price_suggested.dropna().tolist() == pytest.approx(samples.table(100)[1][:3], abs=1)
+
+
+def test_an_untidy_copy_gets_the_same_report_and_a_copy_of_the_label_gets_a_warning(table):
+    tidy = pd.read_csv(table).assign(with_tax=lambda rows: (rows.price * 1.2).round(2))
+    tidy.to_csv(table, index=False)
+    untidy = table.with_name("untidy.txt")
+    text = tidy.rename(columns=str.upper).to_csv(sep=";", decimal=",", na_rep="?", index=False)
+    untidy.write_text("Flats; 2024\n\n" + text.replace("\n", "\n;;;;\n", 5), encoding="utf-8-sig")
+
+    runs = [run_labelsieve("filter", path, "--label", "price", "--report", f"{path}.r") for path in (table, untidy)]
+
+    assert Path(f"{table}.r").read_bytes() == Path(f"{untidy}.r").read_bytes()
+    assert "'with_tax' is nearly a copy" in runs[0].stderr
+
+
+def test_detect_finds_wrong_classes_in_a_table(tmp_path):
+    wine = load_wine(as_frame=True).frame
+    wine.loc[[0, 100], "target"] = 2
+    wine.to_csv(tmp_path / "wine.csv", index=False)
+    run_labelsieve("detect", "wine.csv", "--label", "target", "--report", "r.csv", "--output", "k.csv", cwd=tmp_path)
+    flagged = pd.read_csv(tmp_path / "r.csv").query("flagged")
+    assert (flagged.row.tolist(), flagged.suggested.tolist()) == ([1, 101], [0, 1])
+    assert len(pd.read_csv(tmp_path / "k.csv")) == len(wine) - 2
+
+
+def test_help_loads_no_heavy_library():
+    run = run_labelsieve("filter", "--help", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "--label" in run.stdout and "typer" in loaded and not loaded & {"numpy", "grpc", "fastapi"}

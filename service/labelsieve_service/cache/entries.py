@@ -1,0 +1,30 @@
+"""An array as bytes that can be checked: never a pickle."""
+
+import hashlib
+import io
+
+import numpy as np
+
+from labelsieve.arrays import Array
+
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+
+def encode(key: str, array: Array) -> bytes:
+    content = io.BytesIO()
+    np.save(content, array, allow_pickle=False)
+    return _checksum(key, content.getvalue()) + content.getvalue()
+
+
+def decode(key: str, value: object) -> Array | None:
+    if not isinstance(value, bytes) or value[:_CHECKSUM_BYTES] != _checksum(key, value[_CHECKSUM_BYTES:]):
+        return None
+    array: Array = np.load(io.BytesIO(value[_CHECKSUM_BYTES:]), allow_pickle=False)
+    return array
+
+
+def _checksum(key: str, content: bytes) -> bytes:
+    """It covers the key, so that a sound entry under the wrong name is rubbish too."""
+    digest = hashlib.sha256(key.encode())
+    digest.update(content)
+    return digest.digest()

@@ -1,0 +1,77 @@
+"""A result joined with the names and labels that it is about, from which the outputs are written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from labelsieve.arrays import Mask
+from labelsieve_service.files.label_copies import copies_of_classes, copies_of_numbers
+from labelsieve_service.files.labelled_table import ColumnUse, LabelledTable
+from labelsieve_service.files.report import as_csv
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`result` is the library's or the client's. `names` are row numbers or paths, as `named_by` says."""
+
+    named_by: str
+    names: Sequence[Any]
+    labels: Any
+    result: Any
+    table: LabelledTable | None = None
+    columns: list[ColumnUse] = field(default_factory=list)
+
+    @property
+    def is_numeric(self) -> bool:
+        return hasattr(self.result, "keep")
+
+    @property
+    def flagged(self) -> Mask:
+        return np.asarray(~self.result.keep if self.is_numeric else self.result.flagged)
+
+    def report(self) -> bytes:
+        """One line for each input row or image, in input order."""
+        result, rows = self.result, range(len(self.names))
+        columns = {self.named_by: self.names, "label": self.labels, "flagged": self.flagged}
+        columns |= {"score": result.score, "suggested": result.suggested}
+        if self.is_numeric:
+            probability = [None] * len(rows) if result.probability is None else result.probability
+            columns |= {"lower": result.lower, "upper": result.upper, "noise": result.noise, "probability": probability}
+        else:
+            conflicts = {row: number for number, members in enumerate(result.conflicts, 1) for row in members}
+            columns |= {"likelihood": result.likelihood, "conflict": [conflicts.get(row) for row in rows]}
+        reasons = {row.index: row.reason for row in result.skipped}
+        return as_csv([*columns.items(), ("skipped", [reasons.get(row) for row in rows])])
+
+    def kept(self) -> bytes:
+        assert self.table is not None
+        return self.table.file.with_only(~self.flagged)
+
+    def with_suggestions(self) -> bytes:
+        """Every row as CSV, with a suggestion beside each flagged label."""
+        assert self.table is not None
+        file, name, after = self.table.file, self.table.label_name, self.table.label_column + 1
+        columns: list[tuple[str, Any]] = list(zip(file.names, file.columns, strict=True))
+        suggested = [f"{value:.6g}" for value in self.result.suggested] if self.is_numeric else self.result.suggested
+        shown = [value if is_flagged else None for value, is_flagged in zip(suggested, self.flagged, strict=True)]
+        columns[after:after] = [(f"{name}_suggested", shown), (f"{name}_flagged", self.flagged)]
+        return as_csv(columns)
+
+
+def filter_table(table: LabelledTable, filter_regression: Any, **options: Any) -> Findings:
+    labels = table.numeric_labels()
+    result = filter_regression(features=table.features, labels=labels, groups=table.groups, **options)
+    return _of_table(table, table.parsed_labels, result, copies_of_numbers(table, labels))
+
+
+def detect_in_table(table: LabelledTable, detect_label_noise: Any, **options: Any) -> Findings:
+    labels = table.class_labels()
+    result = detect_label_noise(features=table.features, labels=labels, groups=table.groups, **options)
+    return _of_table(table, labels, result, copies_of_classes(table, labels))
+
+
+def _of_table(table: LabelledTable, labels: Any, result: Any, warnings: list[Any]) -> Findings:
+    result = replace(result, warnings=[*result.warnings, *warnings])
+    return Findings("row", range(1, len(labels) + 1), labels, result, table, table.uses)

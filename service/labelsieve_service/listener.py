@@ -1,0 +1,16 @@
+"""A listening socket, or one clear sentence on why there is none."""
+
+import socket
+
+from labelsieve_service.errors import StartError
+
+
+def listen(host: str, port: int, option: str) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise StartError(f"Cannot listen on {host} port {port} ({cause}); choose another {option}.") from None
+    # Connections inherit this. Without it a small answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

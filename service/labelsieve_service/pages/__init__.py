@@ -1,0 +1,1 @@
+"""The two web pages. They load nothing from other hosts."""

@@ -1,0 +1,1 @@
+"""The cleaning loop with a person at a local page."""

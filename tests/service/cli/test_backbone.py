@@ -1,0 +1,89 @@
+"""Images through the real pretrained backbone."""
+
+import os
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from PIL import Image
+
+from labelsieve import ImageModel, LabelSieveError
+from labelsieve_service.cache.disk import DiskCache, cache_folder
+from labelsieve_service.cli import default_backbone, extras
+from labelsieve_service.cli.engine import Engine
+from tests.support import samples
+from tests.support.programs import run_labelsieve
+
+
+def test_the_export_agrees_with_the_original(backbone_path):
+    from huggingface_hub import snapshot_download
+    from transformers import Dinov2Model
+
+    folder = snapshot_download(default_backbone.NAME, allow_patterns=["config.json", "model.safetensors"])
+    model = ImageModel(backbone_path)
+    pixels = model.card.preprocessing.pixels_of(samples.encoded(samples.picture("disc")))
+    with torch.no_grad():
+        [tokens] = Dinov2Model.from_pretrained(folder)(
+            torch.from_numpy(model.card.preprocessing.normalised(pixels[None]))
+        )[0]
+    np.testing.assert_allclose(model.run(pixels), torch.cat([tokens[0], tokens[1:].mean(dim=0)]), atol=1e-3)
+
+
+def test_detect_without_a_model_exports_the_backbone_once_even_offline(backbone_path, tmp_path):
+    images, labels, wrong = samples.pictures(30, wrong=2)
+    names = samples.write_image_folder(tmp_path / "images", [*images, images[9]], [*labels, "disc"])
+    offline = {**os.environ, "HF_HUB_OFFLINE": "1"}
+
+    first, second = (
+        run_labelsieve("detect", "images", "--report", "r.csv", cwd=tmp_path, env=offline) for _ in range(2)
+    )
+
+    rows = pd.read_csv(tmp_path / "r.csv", index_col="path").loc[names]
+    assert "Exporting" in first.stderr and "Exporting" not in second.stderr and first.stdout == second.stdout
+    assert rows.flagged.tolist() == [*wrong, True]
+    assert rows.conflict.dropna().index.tolist() == [names[9], names[30]]
+
+
+def test_offline_and_without_the_model_it_says_so(tmp_path):
+    environment = {**os.environ, "HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path)}
+    run = run_labelsieve("export-backbone", "--output", tmp_path / "m.onnx", env=environment)
+    assert run.returncode == 2 and "HF_HUB_OFFLINE is set" in run.stderr
+
+
+def test_it_says_what_it_downloads_before_it_does(monkeypatch, capsys, tmp_path):
+    monkeypatch.setattr("labelsieve.training.backbone.bytes_to_download", lambda name: 88_000_000)
+    said = []
+    monkeypatch.setattr("labelsieve.training.backbone.export_backbone", lambda *_: said.append(capsys.readouterr().err))
+    default_backbone.export("facebook/dinov2-small", tmp_path / "m.onnx", 168, "")
+    assert "facebook/dinov2-small (88 MB)" in said[0]
+
+
+def test_without_the_train_extra_it_prints_the_command_that_is_needed(monkeypatch, tmp_path):
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    monkeypatch.setenv("LABELSIEVE_CACHE_DIR", str(tmp_path))
+    with pytest.raises(LabelSieveError, match="make setup"):
+        default_backbone.default_backbone()
+
+
+def test_embeddings_are_cached_on_disk_by_content(backbone_path, tmp_path):
+    for name in ("a.png", "b.png"):
+        samples.picture("stripes", seed=99).save(tmp_path / name)
+    first, second = (Engine(None, str(backbone_path)).embed([tmp_path / name]) for name in ("a.png", "b.png"))
+    assert (first.cached, second.cached) == (False, True) and (first.values == second.values).all()
+    assert DiskCache(cache_folder() / "embeddings" / "cache.db").read(["key"]) == [None]  # not a folder: a miss
+
+
+def test_filter_finds_wrong_angles_of_rotated_images(backbone_path, tmp_path):
+    angles = np.random.default_rng(0).uniform(0, 60, 120).round(1)
+    for row, angle in enumerate(angles):
+        turned = samples.picture("stripes", (40, 40), row).resize((120, 120)).rotate(angle, Image.Resampling.BILINEAR)
+        turned.crop((30, 30, 90, 90)).save(tmp_path / f"{row}.png")
+    angles[:4] += np.where(angles[:4] < 30, 30, -30)
+    paths = [f"{row}.png" for row in range(119)] + ["absent.png"]
+    pd.DataFrame({"path": paths, "angle": angles}).to_csv(tmp_path / "t.csv", index=False)
+
+    run_labelsieve("filter", "t.csv", "--label", "angle", "--model", backbone_path, "--report", "r.csv", cwd=tmp_path)
+
+    rows = pd.read_csv(tmp_path / "r.csv")
+    assert rows.path[rows.flagged].tolist() == paths[:4] and "cannot be read" in rows.skipped[119]
