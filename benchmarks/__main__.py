@@ -3,7 +3,18 @@
 import importlib
 import sys
 
-NAMES = ["numeric_labels", "ldnf_paper", "class_cut", "paper_recipe", "resnet20", "cleaning_loop", "redis_faults"]
+NAMES = [
+    "numeric_labels",
+    "ldnf_paper",
+    "class_cut",
+    "paper_recipe",
+    "resnet20",
+    "cleaning_loop",
+    "class_tables",
+    "backbone",
+    "table_page",
+    "redis_faults",
+]
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(NAMES):

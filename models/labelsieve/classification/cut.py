@@ -103,10 +103,8 @@ def fit_cut(probabilities: Floats, given: Indexes) -> Cut:
     are_many_random = random_share > differing * max(0.3, 0.75 * differing)
     if are_many_random:
         for_count = _odds_that_flag(np.full(len(sizes), random_share), verdicts)
-        # People's errors favour similar classes, so the random ones among them are only a part. Random labels are
-        # the whole if they explain the sure rows' noise, and close calls explain the other disagreements.
-        is_whole = random_share > 0.88 * noise and differing - random_share < 0.8 * close_calls
-        for_weakness = for_count if is_whole or random_share > 0.8 * differing else np.minimum(for_weakness, for_count)
+        # People's errors favour similar classes, so the random ones among them are only a part.
+        for_weakness = for_count if random_share > 0.8 * differing else np.minimum(for_weakness, for_count)
 
     unrecognised = (sizes > 0) & (counts.diagonal() < np.maximum(1, _LEAST_RECALL * sizes)) & ~swapped
     # A rare class cannot spare a row, so the noise of the other classes is not presumed in it.

@@ -36,9 +36,9 @@ def test_a_clean_set_is_left_alone_however_weak_the_model(classes, strength):
 
 
 def test_random_labels_are_found_with_a_model_that_is_often_wrong_itself():
-    probabilities, labels, wrong = samples.predictions(4000, 10, wrong=1000, strength=2)
+    probabilities, labels, wrong = samples.predictions(4000, 10, wrong=400, strength=2)
     flagged = detect_label_noise(labels, probabilities=probabilities).flagged
-    assert f1_score(wrong, flagged) > f1_score(wrong, probabilities.argmax(axis=1) != labels) + 0.05
+    assert f1_score(wrong, flagged) > f1_score(wrong, probabilities.argmax(axis=1) != labels) + 0.1
 
 
 def test_a_one_way_confusion_is_found_and_shows_in_the_matrix():

@@ -25,6 +25,9 @@ HONEST_LABELS = {
     "counts": lambda x, rng: rng.poisson(np.exp(3 * x[:, 0])),
     "rare counts": lambda x, rng: rng.poisson(0.5 * x[:, 0]),
     "ratings": lambda x, rng: np.clip(np.round(1 + 6 * x[:, 0] + rng.normal(0, 0.8, ROWS)), 1, 7),
+    "ratings that huddle": lambda x, rng: (
+        np.round(5 + x[:, 0] + rng.normal(0, 0.3, ROWS)) + rng.choice([-2, -1, 0, 1], ROWS, p=[0.005, 0.05, 0.9, 0.045])
+    ),
     "half zeros at random": lambda x, rng: (rng.random(ROWS) < 0.5) * np.exp(3 * x[:, 0] + rng.normal(0, 1, ROWS)),
     "half zeros by rule": lambda x, rng: (x[:, 1] > 0.5) * np.exp(3 * x[:, 0] + rng.normal(0, 0.7, ROWS)),
     "half zeros, no signal": lambda x, rng: (rng.random(ROWS) < 0.5) * rng.lognormal(2, 1.5, ROWS),

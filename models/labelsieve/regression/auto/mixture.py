@@ -34,6 +34,8 @@ _HINT_PENALTY = 30.0
 _LEAST_OFFSET_IN_SCALES = 2.5
 _OFFSET_ROWS_BY_CHANCE = 3
 _SHARE_BY_VOTES = 0.03
+# A rating that is one point from its forecast is a difference of opinion.
+_LEAST_ERROR_IN_STEPS = 2.0
 _MOST_LEAN = 0.1
 _LEAST_SCALE_IN_DISAGREEMENTS = 0.5
 _STRAY_RAMP = (0.8, 0.92)
@@ -63,7 +65,9 @@ def fit_mixture(labels: Floats, forecast: Forecast, steps: Floats, *, is_rough: 
     typical = float(np.median(np.abs(residuals))) + _LEAST_SCALE
     least_variance = steps**2 / 8 + _LEAST_SCALE**2 + (_LEAST_SCALE_IN_DISAGREEMENTS * forecast.doubts[0]) ** 2
     honest = _HonestScatter(forecast, typical, least_variance)
-    tilt, tilted = Tilt(labels, float(np.median(steps))), np.ones(len(labels))
+    step = float(np.median(steps))
+    tilt, tilted = Tilt(labels, step), np.ones(len(labels))
+    least_error = _LEAST_ERROR_IN_STEPS * step
     present = np.array([1, 1, not is_rough, 1, 1, 1])
     shares, scatter = _FIRST_SHARES * present, 2.0
     offsets = _beyond(np.quantile(residuals, [0.96, 0.04]), 3.6 * typical)
@@ -73,7 +77,7 @@ def fit_mixture(labels: Floats, forecast: Forecast, steps: Floats, *, is_rough: 
         scale, sided_scale = honest.scales(residuals)
         if iteration % 5 == 0:
             spread = _deviation(labels, trust)
-            stray = marginal(labels, trust, max(0.12 * spread, 0.45 * float(np.median(steps))))
+            stray = marginal(labels, trust, max(0.12 * spread, 0.45 * step))
             voted = _density_by_votes(labels, forecast, scale)
             if iteration and not is_rough:
                 tilted = tilt.factors(forecast.centre, scale, trust)
@@ -99,12 +103,12 @@ def fit_mixture(labels: Floats, forecast: Forecast, steps: Floats, *, is_rough: 
         pull = sources[SCATTER] * (_SCATTER_FREEDOM + 1) / (_SCATTER_FREEDOM + (residuals / widened) ** 2)
         scatter = np.sqrt(
             max(
-                (_LEAST_SCATTER_IN_SPREADS * spread) ** 2,
+                max(_LEAST_SCATTER_IN_SPREADS * spread, least_error) ** 2,
                 (pull @ (residuals**2 - scale**2) + 4) / (counts[SCATTER] + 1),
             )
         )
         precision = sources[HIGH:] / scale**2 + 1e-12
-        least_offset = max(_LEAST_OFFSET_IN_SCALES * float(np.median(scale)), spread)
+        least_offset = max(_LEAST_OFFSET_IN_SCALES * float(np.median(scale)), spread, least_error)
         offsets = _beyond(precision @ residuals / precision.sum(axis=1), least_offset)
 
     strength = _rank_correlation(labels, forecast.centre, trust)

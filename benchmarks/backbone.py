@@ -1,0 +1,87 @@
+"""The pretrained backbone with its probe, beside cleanlab on the same embeddings."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from cleanlab.filter import find_label_issues
+from PIL import Image
+from sklearn.datasets import load_digits
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.preprocessing import scale
+
+from benchmarks.common import panel, show
+from benchmarks.embeddings import embeddings_of
+from labelsieve import detect_label_noise, filter_regression
+from labelsieve_service.cli.default_backbone import SIZE
+from tests.support.samples import encoded
+
+CASES = ("cars-5", "cars-40", "cifar-aggregate", "cifar-random1", "cifar-worst", "cifar-true")
+SIZES, IMAGES_FOR_SIZES = (112, SIZE), 2000
+
+
+def embedded(case, size, most=None):
+    with tempfile.TemporaryDirectory() as scratch:
+        truth = panel("image_cases").write(case, Path(scratch))[:most]
+        features = embeddings_of([Path(scratch, name).read_bytes() for name in truth.index], size)
+    return features, np.array([name.split("/")[0] for name in truth.index]), truth.to_numpy(str)
+
+
+def with_cleanlab(features, labels):
+    given, folds = np.unique(labels, return_inverse=True)[1], StratifiedKFold(shuffle=True, random_state=0)
+    model = LogisticRegression(C=0.003, max_iter=200)
+    return find_label_issues(
+        given, cross_val_predict(model, scale(features), given, cv=folds, method="predict_proba"), n_jobs=1
+    )
+
+
+def figure(flagged, wrong):
+    return f1_score(wrong, flagged) if wrong.any() else flagged.mean()
+
+
+def classes():
+    figures = {}
+    for case in CASES:
+        features, labels, true = embedded(case, SIZE)
+        flags = {
+            "labelsieve": detect_label_noise(labels, features=features).flagged,
+            "cleanlab": with_cleanlab(features, labels),
+        }
+        figures[case] = {name: figure(flagged, labels != true) for name, flagged in flags.items()}
+    show("F1 with the backbone (cifar-true: the share flagged)", pd.DataFrame(figures).rename_axis("method"))
+
+
+def sizes():
+    figures = {}
+    for size in SIZES:
+        features, labels, true = embedded("cifar-aggregate", size, IMAGES_FOR_SIZES)
+        result = detect_label_noise(labels, features=features)
+        figures[str(size)] = {
+            "accuracy": np.mean(result.suggested == true),
+            "F1": figure(result.flagged, labels != true),
+        }
+    show(f"Input size, on {IMAGES_FOR_SIZES} images of cifar-aggregate", pd.DataFrame(figures).T.rename_axis("pixels"))
+
+
+def angles():
+    """600 digits, each turned by up to 60 degrees either way; 30 get an angle that is off by 50 to 90."""
+    rng, digits = np.random.default_rng(0), load_digits().images[:600]
+    labels, wrong = rng.uniform(-60, 60, len(digits)), np.arange(len(digits)) < 30
+    images = [
+        Image.fromarray((digit * 15).astype(np.uint8))
+        .resize((64, 64), Image.Resampling.BICUBIC)
+        .rotate(angle, Image.Resampling.BICUBIC)
+        for digit, angle in zip(digits, labels, strict=True)
+    ]
+    labels[wrong] -= np.sign(labels[wrong]) * rng.uniform(50, 90, wrong.sum())
+    flagged = ~filter_regression(embeddings_of(list(map(encoded, images)), SIZE), labels).keep
+    print(f"\nRotated digits: flagged {flagged[wrong].sum()} of {wrong.sum()} errors, {flagged[~wrong].sum()} others.")
+
+
+def run():
+    classes()
+    sizes()
+    angles()

@@ -1,0 +1,47 @@
+"""Public files, byte for byte as their uploaders saved them."""
+
+import pandas as pd
+import pytest
+
+from benchmarks.common import data_folder
+from tests.support.programs import run_labelsieve
+
+# Each file's label column and number of rows.
+FILES = {
+    "SkillCraft1_Dataset.csv": ("LeagueIndex", 3395),
+    "ENB2012_data.xlsx": ("Y1", 768),
+    "airfoil_self_noise.dat": ("TARGET", 1503),
+    "parkinsons_updrs.data": ("total_UPDRS", 5875),
+    "abalone.csv": ("last", 4177),
+    "auto_imports.csv": ("last", 201),
+    "winequality-red.csv": ("Quality", 1599),
+}
+
+
+def report_on(name, label, folder):
+    path, kept = data_folder() / "data" / "raw" / name, folder / name
+    run = run_labelsieve("filter", path, "--label", label, "--report", folder / "report.csv", "--output", kept)
+    assert run.returncode == 0, run.stderr
+    print(run.stderr, run.stdout, sep="")
+    return pd.read_csv(folder / "report.csv")
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_sound_public_table_goes_through_as_it_is_and_loses_next_to_nothing(name, tmp_path):
+    label, rows = FILES[name]
+    report = report_on(name, label, tmp_path)
+    assert len(report) == rows and report.flagged.mean() < 0.02
+
+
+def test_the_swapped_height_and_weight_ranks_first(tmp_path):
+    worst = report_on("davis.csv", "weight", tmp_path).nlargest(1, "score").iloc[0]
+    assert (worst.row, worst.flagged) == (12, True)
+
+
+def test_an_undeclared_missing_value_code_is_flagged_and_little_else(tmp_path):
+    report = report_on("AirQualityUCI.csv", "CO(GT)", tmp_path)
+    is_code, is_set_aside = report.label == -200, report.flagged | report.skipped.notna()
+    print(
+        f"Set aside: {is_set_aside[is_code].mean():.1%} of the codes, {is_set_aside[~is_code].mean():.1%} of the rest."
+    )
+    assert is_set_aside[is_code].mean() > 0.95 and is_set_aside[~is_code].mean() < 0.05
