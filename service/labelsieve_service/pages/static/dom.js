@@ -17,7 +17,7 @@ export async function request(path, options) {
   });
   if (!response.ok) {
     const problem = await response.json().catch(() => ({}));
-    throw Object.assign(new Error(problem.detail ?? response.statusText), { status: response.status });
+    throw new Error(problem.detail ?? response.statusText);
   }
   return response;
 }

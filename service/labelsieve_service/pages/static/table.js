@@ -5,7 +5,7 @@ import { showSuspects } from "./table-list.js";
 import { drawHistogram, drawScatter } from "./table-plots.js";
 
 const AUTOMATIC_CUT = 0.4;
-let file, judged, retry;
+let file, judged;
 let latest = 0;
 
 const reading = () => [["file", file], ["no_header", byId("no-header").checked], ["sheet", byId("sheet").value]];
@@ -13,8 +13,7 @@ const reading = () => [["file", file], ["no_header", byId("no-header").checked],
 function post(path, fields) {
   const body = new FormData();
   for (const [name, value] of fields) body.append(name, value);
-  const key = byId("key").value;
-  return request(`v1/${path}`, { method: "POST", body, headers: key ? { Authorization: `Bearer ${key}` } : {} });
+  return request(`v1/${path}`, { method: "POST", body });
 }
 
 // `work` gets a function that says whether a later action has overtaken it.
@@ -26,10 +25,7 @@ async function attempt(status, work) {
   try {
     await work(() => turn !== latest);
   } catch (error) {
-    if (turn !== latest) return;
-    byId("error").textContent = error.message;
-    byId("key-form").hidden = error.status !== 401;
-    retry = () => attempt(status, work);
+    if (turn === latest) byId("error").textContent = error.message;
   }
   if (turn !== latest) return;
   byId("status").textContent = "";
@@ -136,11 +132,6 @@ byId("no-header").onchange = byId("sheet").onchange = () => attempt("Reading…"
 byId("options").onsubmit = (event) => {
   event.preventDefault();
   attempt("Judging…", judge);
-};
-byId("key-form").onsubmit = (event) => {
-  event.preventDefault();
-  byId("key-form").hidden = true;
-  retry();
 };
 byId("cut").oninput = window.onresize = showCut;
 byId("reset").onclick = () => {

@@ -1,4 +1,4 @@
-"""The README's examples, run as they stand against a real service."""
+"""The examples in the README and the docs, run as they stand against a real service."""
 
 import json
 import re
@@ -9,11 +9,12 @@ import pytest
 
 from tests.support.programs import ROOT, program
 
-BLOCKS = re.findall(r"```\w+\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+BLOCKS = [block for page in PAGES for block in re.findall(r"```\w+\n(.*?)```", page.read_text(), re.DOTALL)]
 
 
 def example(beginning, service):
-    [block] = [block for block in BLOCKS if block.startswith(beginning)]
+    block = next(block for block in BLOCKS if block.startswith(beginning))
     return block.replace("http://127.0.0.1:8000", service.url).replace("127.0.0.1:50051", service.target)
 
 
@@ -24,7 +25,8 @@ def test_the_shell_example_drops_the_one_slipped_price(service, name):
     assert [row for row, keep in enumerate(answer["keep"]) if not keep] == [9]
 
 
-def test_the_python_example_prints_what_its_comment_says(service):
-    script = example("from sklearn", service)
+@pytest.mark.parametrize("block", [block for block in BLOCKS if "print(" in block], ids=lambda block: block[:40])
+def test_a_python_example_prints_what_its_comment_says(service, block):
+    script = example(block, service)
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert output.splitlines() == re.findall(r"print.*  # (.*)", script)
