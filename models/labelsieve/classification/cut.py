@@ -1,38 +1,20 @@
-"""The automatic cut: how strong the odds against a label must be before it is flagged.
-
-A prediction differs from its label either because the label is wrong or because the model is. A model errs on its
-close calls, while wrong labels also turn up where it is sure. So the cut reads two things from the set:
-
-- How often sure predictions differ from the labels. That is the noise; the less there is, the higher the odds must be.
-- Whether a model with this many close calls would differ that often on right labels too. If so, the odds must be far
-  higher, and next to nothing is flagged. Where many labels are plainly random, their count decides instead.
-
-The constants were fitted once, over many models and kinds of noise; benchmarks/class_cut.py measures them on others.
-"""
+"""The automatic cut: the odds that each class needs, less the classes that cannot safely be judged."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from scipy.special import logit
-from scipy.stats import rankdata
 
 from labelsieve.arrays import Floats, Indexes, Mask
+from labelsieve.classification.needed_odds import needed_odds
 from labelsieve.classification.verdicts import Verdicts
 from labelsieve.results import Notice
 
 NEVER = 100.0
-# A row's lead is the gap between its two highest probabilities, as a share of a large gap for its predicted class.
-_CLOSE_LEAD, _SURE_LEAD = 0.25, 0.85
-_SUREST_SHARE = 0.2
-_CLASS_PRIOR_ROWS = 8
 _LEAST_RECALL = 0.2
 _IMBALANCE_TO_IGNORE = 5.0
 _RARE_SHARE = 0.05
 _PLAIN_SHARE_OF_TYPICAL_ODDS = 0.6
-_HEAVY_NOISE = 0.2
-_MANY_CLOSE_CALLS = 0.15
-_STRICTEST = 5.0  # odds of 150 to 1
 
 _AT_CHANCE = Notice(
     "weak_model", "The predictions agree with the labels no more than chance would, so no label can be judged by them."
@@ -80,42 +62,16 @@ def fit_cut(probabilities: Floats, given: Indexes) -> Cut:
     if _is_at_chance(counts) and not swapped.any():
         return Cut([NEVER] * len(sizes), shares.tolist(), [_AT_CHANCE])
 
-    lead, standing = _leads(probabilities, verdicts.predicted)
-    sure, surest = lead > _SURE_LEAD, standing > 1 - _SUREST_SHARE
-    differing, close_calls = float(verdicts.differs.mean()), float((lead < _CLOSE_LEAD).mean())
-    noise = (verdicts.differs[sure].sum() + 0.2) / (sure.sum() + 0.4)
-    # Errors can run one way, so each given class has its own noise, drawn towards the set's.
-    objections = verdicts.confusion(verdicts.differs & sure).sum(axis=1)
-    lift = (objections + _CLASS_PRIOR_ROWS) / (objections.sum() * shares + _CLASS_PRIOR_ROWS)
-    for_noise = np.maximum(0, -0.5 * logit(np.minimum(noise * lift, 0.5)) - 0.7)
-    # Nearly half of the close calls are the model's mistakes. Under heavy noise even those are often wrong labels.
-    mistakes = 0.45 * close_calls * np.maximum(0, 1 - (noise * lift / _HEAVY_NOISE) ** 2)
-    for_noise = np.maximum(for_noise, _odds_that_flag(np.maximum(differing - mistakes, noise), verdicts))
-
-    # About the most that a model like this one gets wrong among its surest rows, beside what it is seen to.
-    class_count = np.clip(1 / (shares**2).sum(), 2, 10)
-    own_errors = max(close_calls * np.exp(10 * close_calls) / (2 * class_count), 0.1 * differing, 1e-9)
-    found = verdicts.differs[surest].sum()
-    surest_noise = max(found - 0.5 * np.sqrt(found), 0.2) / surest.sum() * np.maximum(lift, 1)
-    for_weakness = np.minimum(5 * np.log(own_errors / surest_noise), _STRICTEST)
-
-    random_share = _random_share(probabilities, given)
-    are_many_random = random_share > differing * max(0.3, 0.75 * differing)
-    if are_many_random:
-        for_count = _odds_that_flag(np.full(len(sizes), random_share), verdicts)
-        # People's errors favour similar classes, so the random ones among them are only a part.
-        for_weakness = for_count if random_share > 0.8 * differing else np.minimum(for_weakness, for_count)
-
+    needed = needed_odds(probabilities, verdicts, shares)
     unrecognised = (sizes > 0) & (counts.diagonal() < np.maximum(1, _LEAST_RECALL * sizes)) & ~swapped
     # A rare class cannot spare a row, so the noise of the other classes is not presumed in it.
-    is_spared = (sizes < _RARE_SHARE * sizes.max()) & (objections < np.maximum(3, 0.2 * sizes))
-    log_odds = np.where(swapped | unrecognised | is_spared, NEVER, np.maximum(for_noise, for_weakness))
-    is_weak = (
-        close_calls > _MANY_CLOSE_CALLS
-        and shares @ (for_weakness - for_noise) > 0.5
-        and not (are_many_random or swapped.any())
+    is_spared = (sizes < _RARE_SHARE * sizes.max()) & (needed.objections < np.maximum(3, 0.2 * sizes))
+    log_odds = np.where(swapped | unrecognised | is_spared, NEVER, needed.log_odds)
+    findings = (
+        (_SWAPPED, swapped.any()),
+        (_WEAK, needed.is_model_weak and not swapped.any()),
+        (_UNRECOGNISED, unrecognised.any()),
     )
-    findings = ((_SWAPPED, swapped.any()), (_WEAK, is_weak), (_UNRECOGNISED, unrecognised.any()))
     return Cut(log_odds.tolist(), shares.tolist(), [notice for notice, is_found in findings if is_found])
 
 
@@ -124,42 +80,6 @@ def plainly_wrong(probabilities: Floats, given: Indexes) -> Mask:
     verdicts = Verdicts.of(probabilities, given)
     is_plain = verdicts.log_odds > _PLAIN_SHARE_OF_TYPICAL_ODDS * float(np.median(np.abs(verdicts.log_odds)))
     return fit_cut(probabilities, given).flags(verdicts) & is_plain
-
-
-def _odds_that_flag(shares: Floats, verdicts: Verdicts) -> Floats:
-    """The log odds above which those shares of the rows lie."""
-    descending = np.r_[np.sort(verdicts.log_odds[verdicts.differs])[::-1], 0.0]
-    counts = np.minimum(np.ceil(shares * len(verdicts.given) - 1e-6).astype(np.intp), len(descending) - 1)
-    return np.asarray(descending[counts] * (1 - 1e-9))
-
-
-def _leads(probabilities: Floats, predicted: Indexes) -> tuple[Floats, Floats]:
-    """Each row's lead, and its standing from 0 to 1 among the rows of its predicted class."""
-    second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
-    gaps = first - second
-    lead, standing = np.empty((2, len(gaps)))
-    order = np.argsort(predicted, kind="stable")
-    for members in np.split(order, np.flatnonzero(np.diff(predicted[order])) + 1):
-        lead[members] = gaps[members] / (np.quantile(gaps[members], 0.9) + 1e-12)
-        standing[members] = rankdata(gaps[members], method="max") / len(members)
-    return lead, standing
-
-
-def _random_share(probabilities: Floats, given: Indexes) -> float:
-    """About what share of the labels are random, or 0 where that cannot be told.
-
-    A model's own mistake leaves the label among its likelier classes. A random label is as often among the least
-    likely, so counting those tells the two apart however weak the model is.
-    """
-    rows, class_count = probabilities.shape
-    if class_count < 4:
-        return 0
-    third = class_count // 3
-    is_far = probabilities <= np.partition(probabilities, third - 1, axis=1)[:, [third - 1]]
-    found = is_far[np.arange(rows), given].sum()
-    # Among classes that tie, as at zero, a mistake cannot be told from a random label.
-    is_telling = found >= 10 and is_far.mean() < 0.5
-    return float(found * (class_count - 1) / is_far.sum()) if is_telling else 0
 
 
 def _is_at_chance(counts: Indexes) -> bool:
