@@ -14,6 +14,8 @@ from labelsieve.inputs.options import check_cut
 from labelsieve.inputs.table import read_table
 from labelsieve.results import ClassValue, Detection, Skipped
 
+_PROPOSALS_OF_A_WEAK_MODEL = 100
+
 Labels = list[ClassValue | None]
 # Trains on the labels as they stand, and judges them. The mask marks those that a person has checked.
 Detector = Callable[[Labels, Mask], Detection]
@@ -101,6 +103,9 @@ def propose(
         chosen = highest(detection.likelihood, top_k, among=is_open)
     else:
         chosen = is_open & detection.flagged
+        # The cut holds back where the model is weak. A person can still tell, and silence would pass for "clean".
+        if any(warning.code == "weak_model" for warning in detection.warnings):
+            chosen |= highest(detection.score, _PROPOSALS_OF_A_WEAK_MODEL, among=is_open)
     proposals = [
         Proposal(row, label, detection.suggested[row], float(detection.likelihood[row]), float(detection.score[row]))
         for row in np.flatnonzero(chosen).tolist()

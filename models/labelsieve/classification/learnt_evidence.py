@@ -44,7 +44,7 @@ def from_features(labels: ClassLabels, features: Any, learning: Learning) -> Evi
     confirmed = (np.zeros(len(given), dtype=bool) if learning.confirmed is None else learning.confirmed)[judged]
     if judged.sum() < FEWEST_ROWS:
         raise InputError(f"labels has {judged.sum()} usable rows; at least {FEWEST_ROWS} are needed to learn from.")
-    check_are_classes(int(judged.sum()), len(classes))
+    check_are_classes(labels)
 
     def predict() -> Array:
         """Each row's set of copies, and then its probabilities."""

@@ -11,6 +11,7 @@ The constants were fitted once, over many models and kinds of noise; benchmarks/
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import logit
@@ -23,6 +24,7 @@ from labelsieve.classification.verdicts import Verdicts
 _CLOSE_LEAD, _SURE_LEAD = 0.25, 0.85
 _SUREST_SHARE = 0.2
 _CLASS_PRIOR_ROWS = 8
+_SMALL_CLASS = 0.6  # as a share of the largest
 _HEAVY_NOISE = 0.2
 _MANY_CLOSE_CALLS = 0.15
 _STRICTEST = 5.0  # odds of 150 to 1
@@ -44,7 +46,7 @@ def needed_odds(probabilities: Floats, verdicts: Verdicts, shares: Floats) -> Ne
     objections = verdicts.confusion(verdicts.differs & sure).sum(axis=1)
     lift = (objections + _CLASS_PRIOR_ROWS) / (objections.sum() * shares + _CLASS_PRIOR_ROWS)
     for_noise = _for_noise(verdicts, (objections.sum() + 0.2) / (sure.sum() + 0.4), lift, close_calls)
-    for_weakness = _for_weakness(verdicts, standing > 1 - _SUREST_SHARE, lift, close_calls, shares)
+    for_weakness = _for_weakness(verdicts, standing > 1 - _SUREST_SHARE, lift, lead < _CLOSE_LEAD, shares)
 
     differing, random_share = verdicts.differs.mean(), _random_share(probabilities, verdicts.given)
     if random_share > differing * max(0.3, 0.75 * differing):
@@ -64,13 +66,30 @@ def _for_noise(verdicts: Verdicts, noise: float, lift: Floats, close_calls: floa
     return np.asarray(np.maximum(against_a_wrong_label, _odds_that_flag(wrong_labels, verdicts)))
 
 
-def _for_weakness(verdicts: Verdicts, surest: Mask, lift: Floats, close_calls: float, shares: Floats) -> Floats:
+def _for_weakness(verdicts: Verdicts, surest: Mask, lift: Floats, close: Mask, shares: Floats) -> Floats:
     """Sets the most that such a model gets wrong among its surest rows against how often those do differ."""
     class_count = np.clip(1 / (shares**2).sum(), 2, 10)
-    own_errors = max(close_calls * np.exp(10 * close_calls) / (2 * class_count), 0.1 * verdicts.differs.mean(), 1e-9)
-    found = verdicts.differs[surest].sum()
-    seen = max(found - 0.5 * np.sqrt(found), 0.2) / surest.sum() * np.maximum(lift, 1)
-    return np.asarray(np.minimum(5 * np.log(own_errors / seen), _STRICTEST))
+
+    def log_odds_for(close_calls: Any, differing: Any, seen: Any) -> Any:
+        own_errors = np.maximum(close_calls * np.exp(10 * close_calls) / (2 * class_count), 0.1 * differing + 1e-9)
+        return np.minimum(5 * np.log(own_errors / seen), _STRICTEST)
+
+    def counts_of(rows: Mask) -> Indexes:
+        return np.bincount(verdicts.given[rows], minlength=len(shares))
+
+    found, looked_at = counts_of(verdicts.differs & surest), surest.sum()
+    at_least = _at_least(found.sum()) / looked_at or min(0.2 / looked_at, 0.002 if looked_at >= 10 else 1)
+    for_all = log_odds_for(close.mean(), verdicts.differs.mean(), at_least * np.maximum(lift, 1))
+    # A model misses much of a small class while seeming sure of the set, so such a class must pass by itself too.
+    sizes = shares * len(surest)
+    own_seen = (_at_least(found) + _CLASS_PRIOR_ROWS * at_least) / (shares * looked_at + _CLASS_PRIOR_ROWS)
+    for_itself = log_odds_for(counts_of(close) / sizes, counts_of(verdicts.differs) / sizes, own_seen)
+    return np.where(shares < _SMALL_CLASS * shares.max(), np.maximum(for_all, for_itself), for_all)
+
+
+def _at_least(count: Any) -> Any:
+    """A count less some of its luck."""
+    return count - 0.5 * np.sqrt(count)
 
 
 def _odds_that_flag(shares: Floats, verdicts: Verdicts) -> Floats:

@@ -32,6 +32,8 @@ def as_array(values: Any, field: str) -> Array:
         array = np.asarray(values)
         if array.dtype.kind not in _NUMERIC_KINDS:
             array = np.where(np.asarray(values.isna()), np.array(None), np.asarray(values.astype(object)))
+    elif isinstance(values, np.ma.MaskedArray):
+        array = np.array(values.tolist(), dtype=object)
     elif hasattr(values, "toarray"):
         array = values.toarray()
     elif hasattr(values, "__array__"):

@@ -1,5 +1,6 @@
 """Class labels and class probabilities, checked."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -54,9 +55,15 @@ def read_class_labels(labels: Any) -> ClassLabels:
     return ClassLabels([_class_in(cell, "labels", row) for row, cell in enumerate(column.tolist())])
 
 
-def check_are_classes(rows: int, classes: int) -> None:
+def check_are_classes(labels: ClassLabels) -> None:
     """For labels that are to be learnt, and so need several rows each."""
-    if classes > min(MAX_CLASSES, max(10, rows / 3)):
+    sizes = Counter(name_of(value) for value in labels.values if value is not None)
+    rows, classes = sizes.total(), len(sizes)
+    numbers = [int(name) for name in sizes if name.isdecimal() and len(name) < 20]
+    # Whole prices have gaps between them and a thin tail; numbered classes seldom have both.
+    are_amounts = len(numbers) == classes > 20 and max(numbers) - min(numbers) >= classes
+    has_thin_tail = sum(size <= 2 for size in sizes.values()) > 0.15 * classes
+    if classes > min(MAX_CLASSES, max(10, rows / 3)) or (are_amounts and has_thin_tail):
         raise InputError(
             f"labels has {classes} different values in {rows} rows, so they look like measurements or ids; use "
             f"FilterRegression for numbers, or send at most {MAX_CLASSES} classes that have several rows each."

@@ -63,7 +63,8 @@ def load_training_set(images: Any, labels: Any, preprocessing: Preprocessing) ->
                 digest.update(repr(given[row]).encode() + pixels.tobytes())
         usable_labels = ClassLabels(usable)
         classes = [name_of(value) for value in usable_labels.distinct()]
-        _check_classes(len(usable), len(classes))
+        _check_enough(len(usable), len(classes))
+        check_are_classes(usable_labels)
         store.flush()
         stored = np.memmap(store, dtype=np.uint8, mode="r")
 
@@ -73,9 +74,8 @@ def load_training_set(images: Any, labels: Any, preprocessing: Preprocessing) ->
     )
 
 
-def _check_classes(images: int, classes: int) -> None:
+def _check_enough(images: int, classes: int) -> None:
     if classes < 2:
         raise InputError(
             f"There are {images} usable images in {classes} classes; at least 2 images in 2 classes are needed."
         )
-    check_are_classes(images, classes)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy.special import softmax
+from scipy.special import expit, logit, softmax
 from sklearn.metrics import f1_score
 
 from labelsieve import detect_label_noise
@@ -33,6 +33,16 @@ def test_a_clean_set_is_left_alone_however_weak_the_model(classes, strength):
     result = detect_label_noise(labels, probabilities=probabilities)
     assert result.flagged.mean() <= 0.005
     assert ("weak_model" in codes_of(result)) or strength > 1
+
+
+@pytest.mark.parametrize("share", [0.06, 0.1, 0.3])
+@pytest.mark.parametrize("strength", [1.5, 2, 3])
+def test_a_clean_minority_that_the_model_often_misses_is_left_alone(share, strength):
+    rng = np.random.default_rng(0)
+    labels = rng.random(5000) < share
+    chance = expit(strength * (strength * labels + rng.normal(size=5000)) - strength**2 / 2 + logit(share))
+    flagged = detect_label_noise(labels, probabilities=np.column_stack([1 - chance, chance])).flagged
+    assert flagged[labels].mean() < 0.03 and flagged.mean() < 0.005
 
 
 def test_random_labels_are_found_with_a_model_that_is_often_wrong_itself():

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn.datasets import make_circles
+from sklearn.datasets import load_iris, make_circles
 from sklearn.metrics import f1_score
 
 from labelsieve import InputError, clean_labels, detect_label_noise, probe_detector
@@ -39,6 +39,18 @@ def test_clean_classes_that_overlap_are_left_alone(classes, separation):
     result = detect_label_noise(labels, features=features)
     assert result.flagged.mean() <= 0.01
     assert separation > 1 or "weak_model" in [warning.code for warning in result.warnings]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_few_hard_rows_of_a_small_clean_table_are_left_alone(seed):
+    features, labels = load_iris(return_X_y=True)
+    assert detect_label_noise(labels, features=features, seed=seed).flagged.sum() <= 1
+
+
+def test_whole_prices_are_not_taken_for_classes():
+    prices = np.random.default_rng(0).lognormal(3, 0.6, 1000).round()
+    with pytest.raises(InputError, match="FilterRegression"):
+        detect_label_noise(prices, features=prices[:, None])
 
 
 def test_a_lone_member_and_a_rare_class_survive():

@@ -34,6 +34,10 @@ def test_a_word_among_numbers_does_not_turn_them_into_categories():
     np.testing.assert_array_equal(table.values, [[1.5, np.nan], [np.nan, 0], [2.5, np.nan]])
 
 
+def test_a_masked_value_is_missing():
+    np.testing.assert_array_equal(read_table(np.ma.masked_equal([[1, -9]], -9), 1).values, [[1, np.nan]])
+
+
 def test_a_sparse_matrix_is_a_table():
     np.testing.assert_array_equal(read_table(sparse.eye(3).tocsr(), 3).values, np.eye(3))
 

@@ -35,6 +35,10 @@ HONEST_LABELS = {
     "two modes by feature": lambda x, rng: 50 * (x[:, 0] > 0.7) + 3 * x[:, 1] + rng.normal(0, 1, ROWS),
     "two modes at random": lambda x, rng: 10 * x[:, 0] + rng.choice([-4, 4], ROWS) + rng.normal(0, 0.5, ROWS),
     "two uneven modes": lambda x, rng: 10 * x[:, 0] + 8 * (rng.random(ROWS) < 0.38) + rng.normal(0, 0.5, ROWS),
+    "rare claims": lambda x, rng: (rng.random(ROWS) < 0.06) * rng.lognormal(7, 1, ROWS),
+    "a few gifts": lambda x, rng: (rng.random(ROWS) < 0.015) * rng.choice([50, 100, 500], ROWS),
+    "seldom yes": lambda x, rng: (rng.random(ROWS) < 0.1 * x[:, 0]).astype(float),
+    "price tiers": lambda x, rng: np.array([9, 12, 15, 19, 25, 29, 99])[(7 * x[:, 0]).astype(int)],
     "yes or no": lambda x, rng: (rng.random(ROWS) < x[:, 0]).astype(float),
 }
 
@@ -170,6 +174,21 @@ def test_the_callers_own_predictions_are_enough(models, rng):
     _, labels, wrong = samples.table(400, wrong=20)
     predictions = samples.table(400)[1][:, None] + rng.normal(0, 0.4, (400, models))
     assert (filter_regression(labels=labels, predictions=predictions).keep != wrong).all()
+
+
+def test_many_zeros_are_kept_beside_the_callers_own_predictions(rng):
+    expected = rng.random(ROWS)
+    labels = (rng.random(ROWS) < expected) * rng.lognormal(0, 0.5, ROWS)
+    assert filter_regression(labels=labels, predictions=expected).keep_ratio > 0.995
+
+
+def test_a_zero_is_flagged_where_the_features_rule_it_out(rng):
+    features = rng.random((ROWS, 2))
+    labels = (features[:, 0] > 0.5) * (10 + 5 * features[:, 1] + rng.normal(0, 0.5, ROWS))
+    lost = np.flatnonzero(features[:, 0] > 0.6)[:16]
+    labels[lost] = 0
+    flagged = ~filter_regression(features, labels).keep
+    assert flagged[lost].mean() > 0.8 and flagged.sum() <= 17
 
 
 def test_a_large_table_is_judged_in_blocks(monkeypatch):

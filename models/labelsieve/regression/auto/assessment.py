@@ -18,6 +18,7 @@ ASSESSMENT = np.dtype(
 WEAK_CORRELATION = 0.2
 _CODE_SCORE = -np.log(0.001)
 _REFITS = 2
+_FEWEST_BESIDE_A_SPIKE = 20
 _GAIN_FOR_A_LOGARITHM = 0.02
 
 
@@ -25,10 +26,25 @@ def assess(labels: Floats, is_code: Mask, forecaster_for: Callable[[Warp], Forec
     assessment = np.zeros(len(labels), ASSESSMENT)
     spike_value = spike_of(labels[~is_code])
     ordinary = ~is_code & (labels != spike_value)
-    if not ordinary.any() or not np.ptp(labels[ordinary]):
-        assessment["suggested"] = assessment["lower"] = assessment["upper"] = labels[ordinary.argmax()]
-        return assessment
+    fewest = 1 if spike_value is None else _FEWEST_BESIDE_A_SPIKE
+    if ordinary.sum() >= fewest and np.ptp(labels[ordinary]):
+        _assess_ordinary(assessment, labels, ordinary, forecaster_for)
+    else:  # nothing varies, or too little to learn from
+        ends = np.quantile(labels[ordinary] if ordinary.any() else labels, [0, 0.5, 1], method="lower")
+        assessment["lower"], assessment["suggested"], assessment["upper"] = ends
+        assessment["is_weak"] = spike_value is not None
+    assessment["score"][is_code] = _CODE_SCORE
+    if spike_value is not None:
+        on_spike = labels == spike_value
+        forecaster = forecaster_for(candidate_warps(labels)[0])
+        scores = forecaster.chance_of(on_spike.astype(float), (~is_code).astype(float))
+        _add_spike(assessment, Spike.fit(spike_value, on_spike, scores))
+    return assessment
 
+
+def _assess_ordinary(
+    assessment: Array, labels: Floats, ordinary: Mask, forecaster_for: Callable[[Warp], Forecaster]
+) -> None:
     resolution = resolution_of(labels[ordinary])
 
     def mixture_for(warp: Warp, forecast: Forecast, *, is_rough: bool = False) -> Mixture:
@@ -57,15 +73,9 @@ def assess(labels: Floats, is_code: Mask, forecaster_for: Callable[[Warp], Forec
         trust[ordinary] = np.maximum(1 - mixture.probability, 1e-6)
 
     assessment["score"][ordinary] = np.log1p(mixture.wrong / (mixture.right + 1e-200))
-    assessment["score"][is_code] = _CODE_SCORE
     assessment["is_weak"] = mixture.strength < max(WEAK_CORRELATION, min(0.6, 2.5 / np.sqrt(ordinary.sum())))
     assessment["has_two_modes"] = mixture.has_two_modes
     _suggest(assessment, labels, ordinary, trust, warp, forecast, mixture)
-    if spike_value is not None:
-        on_spike = labels == spike_value
-        scores = forecaster.chance_of(on_spike.astype(float), (~is_code).astype(float))
-        _add_spike(assessment, Spike.fit(spike_value, on_spike, scores))
-    return assessment
 
 
 def _suggest(

@@ -7,7 +7,7 @@ import numpy as np
 from labelsieve.arrays import Floats, Mask
 
 _FEWEST_ORDINARY_VALUES = 5
-_ALL_NINES = re.compile(r"99+(\.9+)?")
+_ALL_NINES = re.compile(r"99+(\.9)?")
 
 
 def missing_value_codes(labels: Floats) -> Mask:
@@ -32,22 +32,25 @@ def missing_value_codes(labels: Floats) -> Mask:
             breaks_the_sign = lowest >= 0 and lowest - value > max(low - lowest, 3 * np.diff(distinct).min())
             found = value < 0 and value.is_integer() and (stands_apart or breaks_the_sign)
         else:
-            found = bool(_ALL_NINES.fullmatch(f"{value:.15g}")) and value - highest > highest - lowest
+            # Among a few uneven values, 99 is more likely the top price than a code.
+            is_a_scale = len(distinct) >= 20 or bool((np.diff(distinct) == 1).all())
+            found = is_a_scale and bool(_ALL_NINES.fullmatch(f"{value:.15g}")) and value - highest > highest - lowest
         if found:
             is_code |= labels == value
     return is_code
 
 
 def spike_of(labels: Floats) -> float | None:
-    """The one value, usually zero, that a large share of otherwise varied labels have exactly."""
+    """The one value, usually zero, that a large share of the labels have exactly."""
     values, counts = np.unique(labels, return_counts=True)
-    if len(values) < 15:
+    if len(values) < 2:
         return None
     second, first = np.sort(counts)[-2:]
-    return float(values[counts.argmax()]) if first >= 0.1 * len(labels) and first >= 4 * second else None
+    least_share = 0.1 if len(values) >= 15 else 0.6  # among a few grades, one is often the commonest by far
+    return float(values[counts.argmax()]) if first >= least_share * len(labels) and first >= 4 * second else None
 
 
 def resolution_of(labels: Floats) -> float:
     """The step between neighbouring values: 1 for counts and ratings, next to nothing for measurements."""
     gaps = np.diff(np.unique(labels))
-    return float(np.quantile(gaps, 0.1, method="lower")) if len(gaps) > 2 else 0.0
+    return float(np.quantile(gaps, 0.1, method="lower"))

@@ -1,4 +1,4 @@
-"""Labels of which many are exactly one value. Whether a row is on that spike is a question of its own."""
+"""Labels of which many are exactly one value. Whether a row is on that spike is a question of two classes."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,10 @@ import numpy as np
 from sklearn.isotonic import IsotonicRegression
 
 from labelsieve.arrays import Floats, Mask
+from labelsieve.classification.cut import fit_cut
+from labelsieve.classification.verdicts import Verdicts
 
-_FLOOR_ROWS = 3
+_CHANCE_WHEN_FLAGGED = 0.8
 
 
 @dataclass(frozen=True)
@@ -21,13 +23,9 @@ class Spike:
 
     @classmethod
     def fit(cls, value: float, on_spike: Mask, scores: Floats) -> "Spike":
-        chance = IsotonicRegression(y_min=0, y_max=1).fit_transform(scores, on_spike.astype(float))
-        surprise = np.where(on_spike, 1 - chance, chance)
-        is_predictable = bool(np.corrcoef(scores + 1e-12 * np.arange(len(scores)), on_spike)[0, 1] > 0.3)
-        misplaced = np.zeros(len(scores))
-        for side, sure_of_other in ((on_spike, scores < 0.1), (~on_spike, scores > 0.9)):
-            # Where the features nearly settle the side, the labels on the other side are errors at that rate.
-            if sure_of_other.sum() >= 10 * _FLOOR_ROWS and surprise.mean() < 0.15:
-                rate = max(0.0, (side & sure_of_other).sum() - _FLOOR_ROWS) / sure_of_other.sum()
-                misplaced[side] = 0.9 * np.minimum(1, rate / np.maximum(1 - surprise[side], 1e-9))
-        return cls(value, chance, misplaced, is_predictable)
+        chance = IsotonicRegression(y_min=0.001, y_max=0.999).fit_transform(scores, on_spike.astype(float))
+        probabilities, sides = np.column_stack([1 - chance, chance]), on_spike.astype(np.intp)
+        # The share of the uncertainty about the side that the features remove.
+        explained = 1 - np.mean((chance - on_spike) ** 2) / on_spike.var()
+        flagged = fit_cut(probabilities, sides).flags(Verdicts.of(probabilities, sides)) & (explained > 0.7)
+        return cls(value, chance, _CHANCE_WHEN_FLAGGED * flagged, bool(explained > 0.1))
