@@ -13,6 +13,7 @@ from labelsieve import ImageModel, detect_label_noise
 from labelsieve.cache import NoCache
 from labelsieve.images.scoring import score_images
 from labelsieve.training.job import train
+from labelsieve.training.stopping import hold_out
 
 CASES = ("cars-5", "cars-40", "cifar-aggregate", "cifar-worst", "cars-0")
 
@@ -39,5 +40,24 @@ def measure(case):
     return figures | {"epochs": str(model.card.training["epochs"])}
 
 
+def unseen():
+    """A model's stored cut on the images that it watched and never trained on, beside the others."""
+    with tempfile.TemporaryDirectory() as scratch:
+        figures = {}
+        for case in ("cars-5", "cifar-aggregate"):
+            paths, labels, true = image_case(case, Path(scratch, case))
+            flagged = detect_label_noise(labels, images=paths, model=model_for(case, paths, labels)).flagged
+            wrong = labels != true
+            parts = hold_out(np.unique(labels, return_inverse=True)[1], seed=0)
+            for name, rows in zip(("trained on", "unseen"), (part.numpy() for part in parts), strict=True):
+                figures[case, name] = {
+                    "images": f"{len(rows):,}",
+                    "wrong labels flagged": f"{flagged[rows][wrong[rows]].mean():.0%}",
+                    "right labels flagged": f"{flagged[rows][~wrong[rows]].mean():.1%}",
+                }
+    show("The stored cut", pd.DataFrame(figures).T.rename_axis(["case", "images that were"]))
+
+
 def run():
     show("F1 with ResNet20 (cars-0: the share flagged)", pd.DataFrame({case: measure(case) for case in CASES}))
+    unseen()

@@ -49,6 +49,8 @@ def features_field(features: Any) -> dict[str, Any]:
 
 
 def as_array(values: Any, name: str) -> NDArray[Any]:
+    if isinstance(values, np.ma.MaskedArray):
+        values = values.tolist()
     if hasattr(values, "toarray"):
         values = values.toarray()
     if hasattr(values, "__array__"):
@@ -106,8 +108,12 @@ def plain(value: Value) -> Any:
 
 
 def pack(array: NDArray[Any]) -> pb.PackedArray | None:
-    if array.dtype == object and set(map(type, array.flat)) <= {float, type(None)}:
-        array = array.astype(np.float64)
+    if array.dtype == object:
+        kinds = set(map(type, array.flat))
+        if kinds <= {float, type(None)}:
+            array = array.astype(np.float64)
+        elif kinds == {int} and np.abs(array).max() < 2**63:  # long ids would lose digits as doubles
+            array = array.astype(np.int64)
     if array.dtype.kind in "iuf":
         is_single = array.dtype.kind == "f" and array.dtype.itemsize <= 4
         is_integer = np.can_cast(array.dtype, np.int64)

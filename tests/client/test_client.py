@@ -44,6 +44,15 @@ def test_a_data_frame_of_any_types_gets_the_librarys_answer(client):
     assert (result.keep.dtype, result.score.dtype) == (bool, np.float64)
 
 
+def test_long_ids_and_masked_labels_arrive_as_they_are(client):
+    request = {
+        "features": FEATURES,
+        "labels": np.ma.masked_less(LABELS, 3),
+        "groups": [2**60 + i for i in range(6)] * 10,
+    }
+    assert as_json(client.estimate_noise(**request)) == as_json(labelsieve.estimate_noise(**request))
+
+
 def test_the_asyncio_client_gives_the_same_answers_and_errors(service, client):
     async def scenario():
         async with AsyncClient(service.target) as other:

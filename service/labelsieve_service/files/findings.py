@@ -54,7 +54,9 @@ class Findings:
         assert self.table is not None
         file, name, after = self.table.file, self.table.label_name, self.table.label_column + 1
         columns: list[tuple[str, Any]] = list(zip(file.names, file.columns, strict=True))
-        suggested = [f"{value:.6g}" for value in self.result.suggested] if self.is_numeric else self.result.suggested
+        suggested = self.result.suggested
+        if self.is_numeric:  # six digits, but never fewer than the whole number has
+            suggested = [float(f"{value:.6g}") if abs(value) < 1e5 else float(np.round(value)) for value in suggested]
         shown = [value if is_flagged else None for value, is_flagged in zip(suggested, self.flagged, strict=True)]
         columns[after:after] = [(f"{name}_suggested", shown), (f"{name}_flagged", self.flagged)]
         return as_csv(columns)

@@ -19,11 +19,14 @@ def find_start(grid: Grid, filled: list[int], known_column: str) -> tuple[int, b
     """The first record of the table itself, and whether it is a header. A title has fewer cells than the rows."""
     counts = {at: sum(1 for cell in grid.records[at] if cell.strip()) for at in filled[:_RECORDS_TO_SEARCH]}
     usual = statistics.median_high(counts.values())
-    wide = [at for at in counts if counts[at] > usual / 2 and len(grid.records[at]) >= usual] or list(counts)
+    whole = [at for at in counts if len(grid.records[at]) >= usual]
+    wide = [at for at in whole if counts[at] > usual / 2 or (counts[at] > 1 and _is_all_numbers(grid.records[at]))]
     before_data = list(itertools.takewhile(lambda at: not _looks_like_data(grid.records[at]), wide))
-    for at in before_data:
-        if folded(known_column) in map(folded, grid.records[at]):
-            return at, True
+    naming = [at for at in before_data if folded(known_column) in map(folded, grid.records[at])]
+    if naming:
+        # A note such as "Label:, price" can stand just above the header.
+        is_note = len(naming) > 1 and any(cell.endswith(":") for cell in grid.records[naming[0]])
+        return naming[is_note], True
     if not before_data:
         # Columns may be named by numbers, such as wavelengths, as long as the label is not.
         names = [folded(cell) for cell in grid.records[wide[0]] if not is_number(cell)]
@@ -34,6 +37,13 @@ def find_start(grid: Grid, filled: list[int], known_column: str) -> tuple[int, b
 def _looks_like_data(record: list[str]) -> bool:
     cells = [cell.strip() for cell in record if cell.strip()]
     numbers = [cell for cell in cells if is_number(cell)]
-    count_upwards = len(numbers) > 2 and all(map(str.isdecimal, numbers))
-    count_upwards = count_upwards and all(int(b) == int(a) + 1 for a, b in itertools.pairwise(numbers))
-    return len(numbers) >= len(cells) / 2 and not count_upwards  # 0, 1, 2 and 2019, 2020, 2021 are names
+    wholes = [int(cell) for cell in numbers if cell.isdecimal()]
+    are_names = len(wholes) == len(numbers) > 2 and (
+        wholes == list(range(len(wholes)))  # as pandas numbers its columns
+        or (wholes == sorted(set(wholes)) and wholes[0] >= 1900 and wholes[-1] <= 2100)  # years
+    )
+    return len(numbers) >= len(cells) / 2 and not are_names
+
+
+def _is_all_numbers(record: list[str]) -> bool:
+    return all(is_number(cell.strip()) for cell in record if cell.strip())

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from labelsieve.errors import InputError
-from labelsieve_service.files.grid import Grid, as_text
+from labelsieve_service.files.grid import Grid, records_of
 from labelsieve_service.files.limits import check_cells
 from labelsieve_service.files.text import TextFile
 
@@ -29,5 +29,5 @@ def read_json_lines(file: TextFile) -> Grid:
         dropped_lines = {lines[position] for position in dropped}
         return file.encoded(line for number, line in enumerate(file.lines, 1) if number not in dropped_lines)
 
-    records = [names, *([as_text(fields.get(name)) for name in names] for fields in objects.values())]
+    records = records_of((name, [fields.get(name) for fields in objects.values()]) for name in names)
     return Grid(records, lines, without, has_names=True)

@@ -1,5 +1,6 @@
 """A table's columns, sorted into the label, the features and the rest."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,8 +11,10 @@ from labelsieve.arrays import Array, Floats
 from labelsieve.errors import InputError
 from labelsieve_service.files.class_names import class_names
 from labelsieve_service.files.header import folded
-from labelsieve_service.files.numbers import number_from
+from labelsieve_service.files.numbers import is_number, number_from
 from labelsieve_service.files.table_file import TableFile, read_table_file
+
+_ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|idx|row|unnamed: 0|__index_level_0__)|.*[a-z](ID|Id)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,8 +80,7 @@ class LabelledTable:
 
     def class_labels(self) -> list[str | None]:
         names = class_names(self.file.columns[self.label_column])
-        values = self.parsed_labels
-        if values.dtype != object and (np.nan_to_num(values) % 1).any() and len(set(names)) > 20:
+        if sum(is_number(name) and ("." in name or "," in name) for name in set(names) if name) > 20:
             raise InputError(f"Column {self.label_name!r} holds measurements, not classes; use `labelsieve filter`.")
         return [None if name is None or folded(name) in self._missing else name for name in names]
 
@@ -107,11 +109,18 @@ class LabelledTable:
         distinct, texts = len(set(present)), sum(isinstance(value, str) for value in present)
         if not present or (distinct == 1 and len(present) == len(values)):
             return ColumnUse(name, "ignored", "constant" if present else "empty"), None
+        if distinct == len(values) and not texts and not (values % 1).any() and self._is_named_as_an_id(column):
+            return ColumnUse(name, "ignored", "an id"), None  # in a file sorted by label, it would give the label away
         if texts <= len(present) / 2:
             return ColumnUse(name, "number", f"{texts:,} cells of text" if texts else ""), values
         if distinct == len(present) > 1:
             return ColumnUse(name, "ignored", "different text in every row"), None
         return ColumnUse(name, "category", f"{distinct:,} values"), values
+
+    def _is_named_as_an_id(self, column: int) -> bool:
+        name = self.file.names[column]
+        is_unnamed_first = self.file.has_header and column == 0 and name == "1"
+        return is_unnamed_first or bool(_ID_NAME.fullmatch(name))
 
     def _cleaned(self, values: Array) -> Array:
         """Declared codes become gaps, and North, NORTH and north one category."""

@@ -7,7 +7,7 @@ import pyarrow
 import pyarrow.parquet
 
 from labelsieve.errors import InputError
-from labelsieve_service.files.grid import Grid, as_text
+from labelsieve_service.files.grid import Grid, records_of
 from labelsieve_service.files.limits import check_cells, check_unpacked_size
 
 
@@ -17,7 +17,7 @@ def read_parquet(content: bytes) -> Grid:
         check_cells(file.metadata.num_rows * file.metadata.num_columns)
         check_unpacked_size(sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups)))
         table = file.read()
-        columns = [map(as_text, column.to_pylist()) for column in table.columns]
+        records = records_of(zip(table.column_names, (column.to_pylist() for column in table.columns), strict=True))
     except InputError:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
@@ -28,5 +28,4 @@ def read_parquet(content: bytes) -> Grid:
         pyarrow.parquet.write_table(table.filter([row + 1 not in dropped for row in range(len(table))]), written)
         return written.getvalue()
 
-    records = [table.column_names, *map(list, zip(*columns, strict=True))]
     return Grid(records, list(range(len(records))), without, has_names=True)

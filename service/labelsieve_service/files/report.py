@@ -29,6 +29,7 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return repr(float(value)).removesuffix(".0")
     text = str(value)
-    if not text.startswith(_FORMULA_STARTS) or len(text) == 1:
+    # A sign before one word, as in the class +ve, can call nothing.
+    if not text.startswith(_FORMULA_STARTS) or len(text) == 1 or (text[0] in "+-" and text[1:].isalpha()):
         return text
     return text if is_number(text) else f"'{text}"  # a spreadsheet's own mark for text

@@ -8,6 +8,7 @@ import numpy as np
 
 from labelsieve.arrays import Array, Mask
 from labelsieve.errors import InputError
+from labelsieve_service.files.dates import seconds_by_cell
 from labelsieve_service.files.formats import read_grid
 from labelsieve_service.files.grid import Grid
 from labelsieve_service.files.header import find_start, folded
@@ -46,14 +47,19 @@ class TableFile:
         return found[0]
 
     def values(self, column: int) -> Array:
-        """Numbers with NaN for a gap or, where the column holds text, objects with None for a gap."""
+        """Numbers (seconds, for dates) with NaN for a gap or, for a column with text, objects with None for one."""
         cells = self.columns[column]
         present = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
         comma = self._has_decimal_commas(column, present)
         numbers = {cell: number_from(cell, decimal_comma=comma) for cell in present}
-        if None not in numbers.values():
+        words = [cell for cell, number in numbers.items() if number is None]
+        if not words:
             return np.array([numbers.get(cell) for cell in cells], dtype=np.float64)
-        meanings = {cell: cell if number is None else number for cell, number in numbers.items()}
+        if len(words) == len(present) and (seconds := seconds_by_cell(words)):
+            return np.array([seconds.get(cell) for cell in cells], dtype=np.float64)
+        # Among words, 12e45678 is an id and INF is a position.
+        is_text = not self.is_mostly_numbers(column)
+        meanings = {cell: cell if is_text or number is None else number for cell, number in numbers.items()}
         return np.array([meanings.get(cell) for cell in cells], dtype=object)
 
     def is_mostly_numbers(self, column: int) -> bool:
@@ -68,17 +74,25 @@ class TableFile:
         return self.grid.without({self.positions[row] for row in np.flatnonzero(~keep)})
 
     def _has_decimal_commas(self, column: int, present: list[str]) -> bool:
-        votes = comma_votes(present[:_CELLS_TO_POLL]) or self._comma_votes_of_file
-        if votes or self.grid.has_decimal_commas is not None:
-            return votes > 0 if votes else bool(self.grid.has_decimal_commas)
-        for cell in present:
-            if "," in cell and number_from(cell, decimal_comma=True) is not None:
-                raise InputError(
-                    f"Line {self.line_of(self.columns[column].index(cell))} has {cell!r} in {self.names[column]!r}, "
-                    "where the comma may mark decimals or thousands; save the numbers without separators of thousands "
-                    "and with a decimal point."
-                )
-        return False
+        if votes := comma_votes(present[:_CELLS_TO_POLL]):
+            return votes > 0
+        # What is left reads either way, as 1,234 and 1.234 do.
+        with_comma = [cell for cell in present if "," in cell and is_number(cell)]
+        if not with_comma or not self.is_mostly_numbers(column):
+            return self.grid.has_decimal_commas is not False and self._comma_votes_of_file > 0
+        wholes = [
+            abs(number) for cell in present if "," not in cell and (number := number_from(cell, decimal_comma=False))
+        ]
+        if wholes:  # 999 beside 1,012 is not a thousand times as large
+            as_decimals = [abs(number_from(cell, decimal_comma=True) or 0) for cell in with_comma]
+            return bool(np.median(wholes) < np.sqrt(1000) * np.median(as_decimals))
+        if self.grid.has_decimal_commas or self._comma_votes_of_file:
+            return self._comma_votes_of_file >= 0
+        raise InputError(
+            f"Line {self.line_of(self.columns[column].index(with_comma[0]))} has {with_comma[0]!r} in "
+            f"{self.names[column]!r}, where the comma may mark decimals or thousands; save the numbers without "
+            "separators of thousands and with a decimal point."
+        )
 
     @cached_property
     def _comma_votes_of_file(self) -> int:

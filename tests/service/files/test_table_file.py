@@ -131,7 +131,7 @@ def test_a_file_without_a_header_loses_no_row(read, label):
     assert read(b"a,x,3\nb,y,9\n", label, no_header=True).numeric_labels().tolist() == [3, 9]
 
 
-@pytest.mark.parametrize("header", ["0,1,2", "400.5,401.5,last"])
+@pytest.mark.parametrize("header", ["0,1,2", "400.5,401.5,last", "2000,2005,2010", "Label:,last,\nx,y,last"])
 def test_columns_may_be_named_by_numbers(read, header):
     assert read(f"{header}\n7,5,3\n8,6,9\n".encode(), "last").numeric_labels().tolist() == [3, 9]
 
@@ -151,3 +151,35 @@ def test_it_says_how_each_column_is_used_and_reads_declared_codes_as_missing(rea
 def test_classes_that_differ_only_in_spelling_are_one(read):
     table = read(b"x,price\n1,Cat\n2,cat\n3,cat \n4,1\n5,1\n6,1.0\n7,NA\n8,None\n")
     assert table.class_labels() == ["cat", "cat", "cat", "1", "1", "1", None, "None"]
+
+
+@pytest.mark.parametrize(
+    ("content", "labels"),
+    [
+        (b'rooms,price\n"1,2",999\n"3,4","1,012"\n', [999, 1012]),
+        (b'rooms,price\n1,2\n2,"1,125"\n', [2, 1.125]),
+        (b'{"t":"1,2","price":1.125}\n{"t":"3,4","price":3}\n', [1.125, 3]),
+        (b"x;price\n0;3.133\n1;1.196\n", [3.133, 1.196]),
+        (b"x;price\n0,5;3.133\n1;1.196\n", [3133, 1196]),
+        (b'name\tprice\n"big\t1\nb\t2\n12" pan\t3\n', [1, 2, 3]),
+        (b"1,,,,5\n1,2,3,4,6\n1,2,3,4,7\n", [5, 6, 7]),
+        (b"1,2,3\n4,5,6\n1,2,3\n", [3, 6, 3]),
+    ],
+)
+def test_other_columns_and_odd_rows_do_not_change_the_labels(read, content, labels):
+    assert read(content, "last").numeric_labels().tolist() == labels
+
+
+def test_ids_are_ignored_even_when_one_looks_like_a_huge_number(read):
+    table = read(b",hash,GameID,day,price\n0,12e45678,7,1,5\n1,ab12,9,2,6\n2,ffff,8,3,7\n")
+    assert [use.use for use in table.uses] == ["ignored", "ignored", "ignored", "number", "label"]
+
+
+@pytest.mark.parametrize("days", [("1970-01-02", "1970-01-14"), ("2.1.1970", "14.1.1970"), ("1/2/70", "1/14/70")])
+def test_dates_in_any_clear_spelling_are_the_same_numbers(read, days):
+    assert read(f"day,price\n{days[0]},1\n{days[1]},2\n".encode()).features[0].tolist() == [86400, 13 * 86400]
+
+
+def test_a_list_in_each_row_becomes_columns(read):
+    table = read(b'{"e": [1, 0.5], "price": 1}\n{"e": [2, 3], "price": 2}\n')
+    assert [column.tolist() for column in table.features.columns.values()] == [[1, 2], [0.5, 3]]
