@@ -13,7 +13,7 @@ from labelsieve.training.detector import resnet20_detector
 
 ROUNDS = 4
 # The paper's threshold is set by eye from a histogram. Zero shows the corrector every disagreement.
-PAPER = {"recipe": "paper", "threshold": 0.0}
+PAPER = {"recipe": "paper", "threshold": 0.0, "rounds": 3}
 LOOPS = {
     "auto, 5%": {"noise": 5},
     "auto, 40%": {"noise": 40},
@@ -35,7 +35,7 @@ def kept(name, measure):
     return json.loads(path.read_text())
 
 
-def loop(noise, threshold=None, **training):
+def loop(noise, threshold=None, rounds=ROUNDS, **training):
     with tempfile.TemporaryDirectory() as scratch:
         paths, labels, true = image_case(f"cars-{noise}", Path(scratch))
         cleaned = clean_labels(
@@ -43,7 +43,7 @@ def loop(noise, threshold=None, **training):
             resnet20_detector(paths, **training),
             lambda proposals: {proposal.index: true[proposal.index] for proposal in proposals},
             threshold=threshold,
-            max_rounds=ROUNDS,
+            max_rounds=rounds,
         )
     found = np.cumsum([0, *(len(done.corrections) for done in cleaned.rounds)])
     proposed = sum(len(done.proposals) for done in cleaned.rounds)

@@ -14,7 +14,7 @@ from labelsieve.inputs.options import check_cut
 from labelsieve.inputs.table import read_table
 from labelsieve.results import ClassValue, Detection, Skipped
 
-_PROPOSALS_OF_A_WEAK_MODEL = 100
+_FEWEST_PROPOSALS_OF_A_WEAK_MODEL = 100
 
 Labels = list[ClassValue | None]
 # Trains on the labels as they stand, and judges them. The mask marks those that a person has checked.
@@ -105,7 +105,8 @@ def propose(
         chosen = is_open & detection.flagged
         # The cut holds back where the model is weak. A person can still tell, and silence would pass for "clean".
         if any(warning.code == "weak_model" for warning in detection.warnings):
-            chosen |= highest(detection.score, _PROPOSALS_OF_A_WEAK_MODEL, among=is_open)
+            count = max(_FEWEST_PROPOSALS_OF_A_WEAK_MODEL, int(is_open.sum()) // 2)
+            chosen |= highest(detection.score, count, among=is_open)
     proposals = [
         Proposal(row, label, detection.suggested[row], float(detection.likelihood[row]), float(detection.score[row]))
         for row in np.flatnonzero(chosen).tolist()

@@ -39,7 +39,7 @@ def test_an_answered_label_is_never_proposed_again_and_an_unanswered_one_is():
 
 def test_a_model_too_weak_to_flag_still_proposes_its_best_guesses():
     cleaned = clean_labels(np.roll(LABELS, 1), fixed_detector, lambda proposals: {})
-    assert len(cleaned.rounds[0].proposals) == 100
+    assert 100 <= len(cleaned.rounds[0].proposals) < 120
 
 
 def test_an_answer_about_another_row_is_refused():

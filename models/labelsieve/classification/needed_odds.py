@@ -84,7 +84,7 @@ def _for_weakness(verdicts: Verdicts, surest: Mask, lift: Floats, close: Mask, s
     sizes = shares * len(surest)
     own_seen = (_at_least(found) + _CLASS_PRIOR_ROWS * at_least) / (shares * looked_at + _CLASS_PRIOR_ROWS)
     for_itself = log_odds_for(counts_of(close) / sizes, counts_of(verdicts.differs) / sizes, own_seen)
-    return np.where(shares < _SMALL_CLASS * shares.max(), np.maximum(for_all, for_itself), for_all)
+    return np.asarray(np.where(shares < _SMALL_CLASS * shares.max(), np.maximum(for_all, for_itself), for_all))
 
 
 def _at_least(count: Any) -> Any:
