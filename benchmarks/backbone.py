@@ -34,7 +34,9 @@ def with_cleanlab(features, labels):
     given, folds = np.unique(labels, return_inverse=True)[1], StratifiedKFold(shuffle=True, random_state=0)
     model = LogisticRegression(C=0.003, max_iter=200)
     return find_label_issues(
-        given, cross_val_predict(model, scale(features), given, cv=folds, method="predict_proba"), n_jobs=1
+        given,
+        cross_val_predict(model, scale(features.astype(float)), given, cv=folds, method="predict_proba"),
+        n_jobs=1,
     )
 
 

@@ -69,10 +69,12 @@ def _for_noise(verdicts: Verdicts, noise: float, lift: Floats, close_calls: floa
 def _for_weakness(verdicts: Verdicts, surest: Mask, lift: Floats, close: Mask, shares: Floats) -> Floats:
     """Sets the most that such a model gets wrong among its surest rows against how often those do differ."""
     class_count = np.clip(1 / (shares**2).sum(), 2, 10)
+    # A model that is merely weak says so, and still does better on its surest rows than on the rest.
+    admitted = 1 - verdicts.likelihood[surest].mean()
 
     def log_odds_for(close_calls: Any, differing: Any, seen: Any) -> Any:
         own_errors = np.maximum(close_calls * np.exp(10 * close_calls) / (2 * class_count), 0.1 * differing + 1e-9)
-        return np.minimum(5 * np.log(own_errors / seen), _STRICTEST)
+        return np.minimum(5 * np.log(np.minimum(own_errors, 3 * admitted + 0.75 * differing + 1e-9) / seen), _STRICTEST)
 
     def counts_of(rows: Mask) -> Indexes:
         return np.bincount(verdicts.given[rows], minlength=len(shares))
