@@ -25,6 +25,7 @@ _CLOSE_LEAD, _SURE_LEAD = 0.25, 0.85
 _SUREST_SHARE = 0.2
 _CLASS_PRIOR_ROWS = 8
 _SMALL_CLASS = 0.6  # as a share of the largest
+_DECISIVE = 0.65
 _HEAVY_NOISE = 0.2
 _MANY_CLOSE_CALLS = 0.15
 _STRICTEST = 5.0  # odds of 150 to 1
@@ -59,7 +60,9 @@ def needed_odds(probabilities: Floats, verdicts: Verdicts, shares: Floats) -> Ne
 
 
 def _for_noise(verdicts: Verdicts, noise: float, lift: Floats, close_calls: float) -> Floats:
-    against_a_wrong_label = np.maximum(0, -0.5 * logit(np.minimum(noise * lift, 0.5)) - 0.7)
+    # A timid model never gives high odds, so no more is asked than half of what it usually gives.
+    most = 0.5 * np.median(np.abs(verdicts.log_odds))
+    against_a_wrong_label = np.clip(-0.5 * logit(np.minimum(noise * lift, 0.5)) - 0.7, 0, most)
     # Nearly half of the close calls are the model's mistakes. Under heavy noise even those are often wrong labels.
     mistakes = 0.45 * close_calls * np.maximum(0, 1 - (noise * lift / _HEAVY_NOISE) ** 2)
     wrong_labels = np.maximum(verdicts.differs.mean() - mistakes, noise)
@@ -68,6 +71,9 @@ def _for_noise(verdicts: Verdicts, noise: float, lift: Floats, close_calls: floa
 
 def _for_weakness(verdicts: Verdicts, surest: Mask, lift: Floats, close: Mask, shares: Floats) -> Floats:
     """Sets the most that such a model gets wrong among its surest rows against how often those do differ."""
+    against = verdicts.log_odds[verdicts.differs]
+    if len(against) and np.median(against) > _DECISIVE * np.quantile(np.abs(verdicts.log_odds), 0.9):
+        return np.zeros(len(shares))  # a model's own mistakes are hesitant, and these are as firm as its best
     class_count = np.clip(1 / (shares**2).sum(), 2, 10)
     # A model that is merely weak says so, and still does better on its surest rows than on the rest.
     admitted = 1 - verdicts.likelihood[surest].mean()
