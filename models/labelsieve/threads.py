@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache
 from typing import TypeVar
 
@@ -30,7 +31,10 @@ def in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[A
 
 
 class _SingleThreadedBlas:
-    """BLAS sums in an order that follows its threads. Its limit is global, so overlapping calls share one."""
+    """BLAS sums in an order that follows its threads. Its limit is global, so overlapping calls share one.
+
+    threadpoolctl lets only the thread that set a limit lift it, so a thread of its own holds it for as long as needed.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -39,14 +43,17 @@ class _SingleThreadedBlas:
     def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                self._limit = thread_pools().limit(limits=1, user_api="blas")
+                self._holder, self._limit = ThreadPoolExecutor(1), ExitStack()
+                blas = thread_pools().select(user_api="blas")
+                self._holder.submit(lambda: self._limit.enter_context(blas.limit(limits=1))).result()
             self._users += 1
 
     def __exit__(self, *exception: object) -> None:
         with self._lock:
             self._users -= 1
             if not self._users:
-                self._limit.restore_original_limits()
+                self._holder.submit(self._limit.close).result()
+                self._holder.shutdown()
 
 
 @cache

@@ -15,7 +15,7 @@ def nearest(points: Array, queries: Array, count: int) -> Indexes:
 
     def search_block(start: int) -> Indexes:
         # scikit-learn's own threads settle ties in an order that depends on how many there are.
-        with single_threaded_blas, thread_pools().limit(limits=1, user_api="openmp"):
+        with single_threaded_blas, thread_pools().select(user_api="openmp").limit(limits=1):
             found: Indexes = search.kneighbors(queries[start : start + _QUERIES_A_BLOCK], return_distance=False)
         return found
 

@@ -29,7 +29,9 @@ def test_mae_is_the_distance_between_the_probabilities_and_the_label():
 
 def test_training_with_mae_skips_a_bad_image_and_finds_the_wrong_labels(tmp_path):
     images, labels, wrong = samples.pictures(200, wrong=20)
-    report = train([*images, b"broken"], [*labels, "disc"], tmp_path / "m.onnx", recipe="paper", loss="mae")
+    report = train(
+        [*images, b"broken"], [*labels, "disc"], tmp_path / "m.onnx", recipe="paper", loss="mae", learning_rate=1e-3
+    )
 
     result = detect_label_noise(labels, images=images, model=ImageModel(tmp_path / "m.onnx"), threshold=0)
     assert [row.index for row in report.skipped] == [200]
