@@ -64,11 +64,14 @@ def clean_labels(
     current = read_class_labels(labels).values
     confirmed = np.zeros(len(current), dtype=bool)
     rounds: list[Round] = []
+    hit_rate = 0.0
     while len(rounds) < max_rounds:
-        proposals = propose(detector(list(current), confirmed.copy()), current, confirmed, threshold, top_k)
+        detection = detector(list(current), confirmed.copy())
+        proposals = propose(detection, current, confirmed, threshold, top_k, last_hit_rate=hit_rate)
         answers = _checked(corrector(proposals), proposals) if proposals else {}
         corrections = {index: label for index, label in answers.items() if not _is_same(label, current[index])}
         rounds.append(Round(proposals, corrections))
+        hit_rate = len(corrections) / max(1, len(answers))
         confirmed[list(answers)] = True
         for index, label in corrections.items():
             current[index] = label
@@ -93,14 +96,26 @@ def probe_detector(features: Any, *, groups: Any = None, seed: int = 0) -> Detec
 
 
 def propose(
-    detection: Detection, labels: Labels, confirmed: Mask, threshold: float | None = None, top_k: int | None = None
+    detection: Detection,
+    labels: Labels,
+    confirmed: Mask,
+    threshold: float | None = None,
+    top_k: int | None = None,
+    *,
+    last_hit_rate: float = 0.0,
 ) -> list[Proposal]:
-    """The suspects that nobody has checked yet, worst first."""
+    """The suspects that nobody has checked yet, worst first.
+
+    `last_hit_rate` is the share of the last round's answers that found a label wrong.
+    """
     is_open = (detection.score > 0.5) & ~confirmed  # above one half, the prediction differs from the label
     if threshold is not None:
         chosen = is_open & (detection.likelihood >= threshold)
     elif top_k is not None:
         chosen = highest(detection.likelihood, top_k, among=is_open)
+    elif last_hit_rate >= 0.5:
+        # With the plain errors mended, the rest lie where the model is unsure, and the cut would see a clean set.
+        chosen = is_open
     else:
         chosen = is_open & detection.flagged
         # The cut holds back where the model is weak. A person can still tell, and silence would pass for "clean".

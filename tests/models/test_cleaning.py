@@ -42,6 +42,15 @@ def test_a_model_too_weak_to_flag_still_proposes_its_best_guesses():
     assert 100 <= len(cleaned.rounds[0].proposals) < 120
 
 
+def test_after_a_round_of_real_errors_it_goes_on_to_those_that_the_cut_leaves():
+    hesitant = PROBABILITIES.copy()
+    hesitant[:10] = 0.3 + 0.1 * np.eye(3)[TRUE[:10]]
+
+    cleaned = clean_labels(LABELS, lambda labels, _: detect_label_noise(labels, probabilities=hesitant), truthful)
+
+    assert [len(done.corrections) for done in cleaned.rounds] == [20, 10, 0]
+
+
 def test_an_answer_about_another_row_is_refused():
     with pytest.raises(InputError, match="proposals' indexes"):
         clean_labels(LABELS, fixed_detector, lambda proposals: {299: 0})

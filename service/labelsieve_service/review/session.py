@@ -91,11 +91,13 @@ class Session:
         standing = self.corrections.standing()
         labels: Labels = list(corrected_labels(self.images, self.corrections))
         confirmed = np.array([name in standing for name in self.images.names])
+        last = [decision for decision in standing.values() if decision.round == len(self.corrections.rounds)]
+        hit_rate = sum(decision.label != decision.given for decision in last) / max(1, len(last))
         try:
             detection = detector(labels, confirmed)
             suspects = [
                 Suspect(path=self.images.names[row.index], suggested=str(row.suggested), likelihood=row.likelihood)
-                for row in propose(detection, labels, confirmed)[: self._per_round]
+                for row in propose(detection, labels, confirmed, last_hit_rate=hit_rate)[: self._per_round]
             ]
             histogram = dict(zip(map(str, detection.classes), detection.histogram.tolist(), strict=True))
             warnings = [warning.message for warning in detection.warnings]
