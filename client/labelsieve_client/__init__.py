@@ -7,6 +7,7 @@ from labelsieve_client.errors import (
     LabelSieveError,
     ModelNotFoundError,
     ResourceExhaustedError,
+    UnauthenticatedError,
     UnavailableError,
 )
 from labelsieve_client.results import Detection, NoiseEstimate, RegressionFilter
@@ -22,5 +23,6 @@ __all__ = [
     "NoiseEstimate",
     "RegressionFilter",
     "ResourceExhaustedError",
+    "UnauthenticatedError",
     "UnavailableError",
 ]

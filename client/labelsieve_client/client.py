@@ -3,23 +3,28 @@
 import asyncio
 import copy
 import functools
+import os
 import random
 import time
 from collections.abc import Callable, Coroutine
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self
 
 import grpc
 
-from labelsieve_client import plans
-from labelsieve_client.errors import error_for
+from labelsieve_client import metadata, plans
+from labelsieve_client.errors import InvalidInputError, error_for
 from labelsieve_client.plans import Answer, Plan
-from labelsieve_client.v1.labelsieve_pb2_grpc import LabelSieveServiceStub
+from labelsieve_client.v1 import labelsieve_pb2 as pb
 
 Arguments = ParamSpec("Arguments")
 
 DEFAULT_TARGET = "127.0.0.1:50051"
 _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5.0
+_SERVICE_NAME = pb.DESCRIPTOR.services_by_name["LabelSieveService"].full_name
+# A stopping replica cancels the calls that reach it as it closes. Our own cancelling raises another error.
+_GONE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 _CHANNEL_OPTIONS = [
     ("grpc.lb_policy_name", "round_robin"),  # over every address that the target's name has
     ("grpc.max_receive_message_length", -1),
@@ -27,16 +32,40 @@ _CHANNEL_OPTIONS = [
     # gRPC's own wait between connection attempts would outlast our retries.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
+    ("grpc.dns_min_time_between_resolutions_ms", 1000),
+    # Finds a replica whose machine has gone. Servers and proxies allow one ping in five minutes.
+    ("grpc.keepalive_time_ms", 310_000),
+    ("grpc.http2.max_pings_without_data", 0),
 ]
 
 
 class _BaseClient:
-    _open_channel: Any
+    _grpc: Any
 
-    def __init__(self, target: str = DEFAULT_TARGET, *, timeout: float | None = 3600, retries: int = 5) -> None:
-        """`timeout` is the seconds that one operation may take, with all its calls and retries."""
+    def __init__(
+        self,
+        target: str = DEFAULT_TARGET,
+        *,
+        timeout: float | None = 3600,
+        retries: int = 5,
+        api_key: str | None = None,
+        tls: bool = False,
+        ca_file: str | Path | None = None,
+    ) -> None:
+        """`timeout` is the seconds that one operation may take, with all its calls and retries.
+
+        `api_key` is by default the variable LABELSIEVE_API_KEY. `tls`, a `ca_file` or a target that starts with
+        https:// turns TLS on. It trusts `ca_file`, or else the file LABELSIEVE_CA_FILE, or else the public authorities.
+        """
         self.target, self.timeout, self.retries = target, timeout, retries
-        self._channel = self._open_channel(target, _CHANNEL_OPTIONS)
+        self._authorization = _authorization_for(api_key)
+        if tls or ca_file or target.startswith("https://"):
+            ca_file = ca_file or os.environ.get("LABELSIEVE_CA_FILE")
+            credentials = grpc.ssl_channel_credentials(Path(ca_file).read_bytes() if ca_file else None)
+            address = target.removeprefix("https://").rstrip("/")
+            self._channel = self._grpc.secure_channel(address, credentials, _CHANNEL_OPTIONS)
+        else:
+            self._channel = self._grpc.insecure_channel(target, _CHANNEL_OPTIONS)
 
     def with_timeout(self, timeout: float | None) -> Self:
         """A client on the same connection, with another timeout."""
@@ -49,16 +78,28 @@ class _BaseClient:
 
     def _start(self, rpc: str, request: Any, deadline: float | None) -> Any:
         timeout = None if deadline is None else max(0.0, deadline - time.monotonic())
-        method = getattr(LabelSieveServiceStub(self._channel), rpc)
-        return getattr(method, "future", method)(request, timeout=timeout)  # an asyncio call is a future already
+        method = self._channel.unary_unary(f"/{_SERVICE_NAME}/{rpc}", None, getattr(pb, f"{rpc}Response").FromString)
+        start = getattr(method, "future", method)  # an asyncio call is a future already
+        content = request.SerializeToString()
+        return start(content, timeout=timeout, metadata=((metadata.SIZE, str(len(content))), *self._authorization))
 
     def _pause(self, failure: grpc.RpcError, attempt: int, deadline: float | None) -> float | None:
         """The seconds to wait before the next attempt, or None to give up. Every operation is safe to repeat."""
-        pause = min(_FIRST_PAUSE_SECONDS * 2.0**attempt, _LONGEST_PAUSE_SECONDS) * random.uniform(0.75, 1.25)
+        is_busy = any(entry[0] == metadata.RETRY_AFTER for entry in failure.trailing_metadata() or ())  # type: ignore[index]
+        growth = 2.0 ** min(attempt + 2 * is_busy, 10)
+        pause = min(_FIRST_PAUSE_SECONDS * growth, _LONGEST_PAUSE_SECONDS) * random.uniform(0.75, 1.25)
         is_late = deadline is not None and time.monotonic() + pause > deadline
-        if failure.code() != grpc.StatusCode.UNAVAILABLE or attempt >= self.retries or is_late:
+        if not (is_busy or failure.code() in _GONE) or attempt >= self.retries or is_late:
             return None
         return pause
+
+
+def _authorization_for(api_key: str | None) -> list[tuple[str, str]]:
+    # While keys rotate, the service's variable or Secret lists several, and any one of them will do.
+    keys = (os.environ.get("LABELSIEVE_API_KEY", "") if api_key is None else api_key).replace(",", " ").split()
+    if not all(key.isascii() and key.isprintable() for key in keys):
+        raise InvalidInputError("The API key holds a character that a header cannot; use printable ASCII.")
+    return [("authorization", f"Bearer {key}") for key in keys[-1:]]
 
 
 def _advance(plan: Plan[Answer], outcomes: Any) -> tuple[list[tuple[str, Any]], Any]:
@@ -90,7 +131,7 @@ def _awaitable(
 class Client(_BaseClient):
     """A connection to a labelsieve service. Threads may share it."""
 
-    _open_channel = staticmethod(grpc.insecure_channel)
+    _grpc = grpc
 
     estimate_noise = _blocking(plans.estimate_noise)
     filter_regression = _blocking(plans.filter_regression)
@@ -135,7 +176,7 @@ class Client(_BaseClient):
 class AsyncClient(_BaseClient):
     """`Client` for asyncio. Make it inside the event loop that will use it."""
 
-    _open_channel = staticmethod(grpc.aio.insecure_channel)
+    _grpc = grpc.aio
 
     estimate_noise = _awaitable(plans.estimate_noise)
     filter_regression = _awaitable(plans.filter_regression)

@@ -15,12 +15,16 @@ class InvalidInputError(LabelSieveError, ValueError):
     """The data or an option was refused. The message names the field, the row and the remedy."""
 
 
+class UnauthenticatedError(LabelSieveError):
+    """The service needs an API key, and got none or a wrong one."""
+
+
 class ModelNotFoundError(LabelSieveError):
     """The service has no model of that name."""
 
 
 class ResourceExhaustedError(LabelSieveError):
-    """The request is larger than the service takes, or its queue is full."""
+    """The request is larger than the service takes, or its queue stayed full through the retries."""
 
 
 class UnavailableError(LabelSieveError, ConnectionError):
@@ -36,12 +40,15 @@ def error_for(failure: grpc.RpcError, target: str) -> LabelSieveError:
     match code:
         case grpc.StatusCode.INVALID_ARGUMENT:
             return InvalidInputError(details, code)
+        case grpc.StatusCode.UNAUTHENTICATED:
+            return UnauthenticatedError(f"{target} needs an API key; set LABELSIEVE_API_KEY to one that it has.", code)
         case grpc.StatusCode.NOT_FOUND:
             return ModelNotFoundError(details, code)
         case grpc.StatusCode.RESOURCE_EXHAUSTED:
             return ResourceExhaustedError(details, code)
         case grpc.StatusCode.UNAVAILABLE:
-            return UnavailableError(f"No service answers at {target}; check its gRPC address ({details}).", code)
+            remedy = "check its gRPC address, and whether it uses TLS"
+            return UnavailableError(f"No service answers at {target}; {remedy} ({details}).", code)
         case grpc.StatusCode.DEADLINE_EXCEEDED:
             return DeadlineExceededError(f"{target} did not answer in time; raise the timeout.", code)
     return LabelSieveError(details, code)

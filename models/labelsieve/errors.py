@@ -11,3 +11,7 @@ class InputError(LabelSieveError, ValueError):
 
 class ModelError(LabelSieveError):
     """A model file cannot be used."""
+
+
+class TooLargeError(InputError):
+    """The input is past a stated limit."""

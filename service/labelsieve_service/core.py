@@ -1,6 +1,6 @@
 """The three operations. Each answer depends on its request alone, so any replica can give it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,16 +51,22 @@ class DetectRequest:
 class Core:
     cache: Cache
     models: ModelFolder
+    # Is told an operation's name, how many rows it judged, and how many of them it flagged.
+    count: Callable[[str, int, int], None]
 
     def estimate_noise(self, request: EstimateRequest) -> NoiseEstimate:
         return labelsieve.estimate_noise(**vars(request), cache=self.cache)
 
     def filter_regression(self, request: FilterRequest) -> RegressionFilter:
-        return labelsieve.filter_regression(**vars(request), cache=self.cache)
+        result = labelsieve.filter_regression(**vars(request), cache=self.cache)
+        self.count("filter_regression", len(result.keep) - len(result.skipped), int((~result.keep).sum()))
+        return result
 
     def detect_label_noise(self, request: DetectRequest) -> Detection | Embeddings:
         model = None if request.model is None else self.models.load(request.model)
         fields: dict[str, Any] = vars(request) | {"model": model}
         if fields.pop("is_part") and model is not None and model.is_backbone:
             return labelsieve.embed_images(request.images, model, cache=self.cache)
-        return labelsieve.detect_label_noise(**fields, cache=self.cache)
+        result = labelsieve.detect_label_noise(**fields, cache=self.cache)
+        self.count("detect_label_noise", len(result.flagged) - len(result.skipped), int(result.flagged.sum()))
+        return result

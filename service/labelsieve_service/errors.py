@@ -2,10 +2,12 @@
 
 from labelsieve.errors import LabelSieveError
 
-UNEXPECTED = "The service failed on this request; its log has the cause."
-
 
 class ModelNotFoundError(LabelSieveError):
+    pass
+
+
+class UnauthenticatedError(LabelSieveError):
     pass
 
 
@@ -13,9 +15,21 @@ class BusyError(LabelSieveError):
     pass
 
 
-class TooLargeError(LabelSieveError):
-    pass
+class StoppingError(LabelSieveError):
+    def __init__(self, message: str = "The service is stopping; use another replica.") -> None:
+        super().__init__(message)
 
 
 class StartError(LabelSieveError):
     pass
+
+
+class FaultError(LabelSieveError):
+    """The service's own fault. `cause` is for the log alone."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return "The service failed on this request; its log has the cause, under the request's id."

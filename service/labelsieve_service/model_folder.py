@@ -1,6 +1,5 @@
 """The models that a service can use, by name."""
 
-import threading
 from pathlib import Path
 
 from labelsieve import ImageModel, ModelError
@@ -15,7 +14,6 @@ class ModelFolder:
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self._loaded: dict[str, tuple[tuple[int, int, int], ImageModel]] = {}
-        self._lock = threading.Lock()
 
     def load(self, name: str) -> ImageModel:
         # A name is looked up in the listing and never joined to a path, so it cannot leave the folder.
@@ -27,11 +25,10 @@ class ModelFolder:
         except OSError as error:
             raise ModelNotFoundError(self._not_found([])) from error
         stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
-        with self._lock:
-            self._loaded = {known: entry for known, entry in self._loaded.items() if known in files}
-            if name not in self._loaded or self._loaded[name][0] != stamp:
-                self._loaded[name] = stamp, ImageModel(files[name])
-            return self._loaded[name][1]
+        self._loaded = {known: entry for known, entry in self._loaded.items() if known in files}
+        if name not in self._loaded or self._loaded[name][0] != stamp:
+            self._loaded[name] = stamp, ImageModel(files[name])
+        return self._loaded[name][1]
 
     def describe(self) -> list[dict[str, object]]:
         described: list[dict[str, object]] = []

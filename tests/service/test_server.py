@@ -1,14 +1,10 @@
 import shutil
-import signal
 
 import pytest
 
 from labelsieve import ModelError
-from labelsieve_client import ResourceExhaustedError
 from labelsieve_service.model_folder import ModelFolder
-from tests.support import samples
-from tests.support.answers import over_client, post
-from tests.support.programs import Service, run_labelsieve
+from tests.support.programs import run_labelsieve
 
 
 def test_it_is_healthy_and_ready(service):
@@ -21,17 +17,6 @@ def test_a_port_in_use_is_one_clear_error(service, taken, other):
     run = run_labelsieve("serve", taken, port, other, 0, timeout=60)
     assert run.returncode == 2
     assert run.stderr.count("\n") == 1 and f"choose another {taken}" in run.stderr
-
-
-def test_a_request_past_the_size_limit_is_refused_and_sigterm_exits_cleanly():
-    features, labels, _ = samples.table(50_000)
-    with Service(env={"LABELSIEVE_MAX_REQUEST_MB": "1"}) as service:
-        assert post(service, "estimate_noise", features=features, labels=labels).status_code == 413
-        assert service.http.post("/v1/estimate-noise", content=iter([b" " * 2**20, b"{}"])).status_code == 413
-        with pytest.raises(ResourceExhaustedError):
-            over_client(service, "estimate_noise", features=features, labels=labels)
-        service.process.send_signal(signal.SIGTERM)
-        assert service.process.wait(30) == 0
 
 
 def test_a_replaced_model_is_picked_up_and_a_broken_one_harms_no_other(model_dir, model, tmp_path):

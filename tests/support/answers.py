@@ -32,11 +32,11 @@ def as_json(value):
     return None if value != value else value
 
 
-def post(service, operation, **request):
+def post(service, operation, headers=None, **request):
     if request.get("images") is not None:
         request["images"] = [base64.b64encode(image).decode() for image in request["images"]]
     content = json.dumps(request, default=lambda array: array.tolist())
-    return service.http.post("/v1/" + operation.replace("_", "-"), content=content)
+    return service.http.post("/v1/" + operation.replace("_", "-"), content=content, headers=headers)
 
 
 def over_client(service, operation, **request):

@@ -6,12 +6,15 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 import redis
+from prometheus_client.parser import text_string_to_metric_families
 
 ROOT = Path(__file__).parents[2]
 LABELSIEVE = Path(sys.executable).with_name("labelsieve")
@@ -21,6 +24,11 @@ HOW_TO_GET = {
     "grpcurl": "conda install -c conda-forge grpcurl, or brew install grpcurl",
     "chromium": "apt install chromium, or brew install chromium",
     "curl": "apt install curl",
+    "etcd": "conda install -c conda-forge etcd",
+    "kube-apiserver": "conda install -c conda-forge kubernetes-server",
+    "buildah": "apt install buildah",
+    "debootstrap": "apt install debootstrap",
+    "helm": "conda install -c conda-forge kubernetes-helm, or brew install helm",
 }
 
 
@@ -52,19 +60,39 @@ def run_labelsieve(*arguments, **options):
 class Service:
     """`labelsieve serve` in a process of its own."""
 
-    def __init__(self, *options, command=LABELSIEVE, env=None, **popen):
+    def __init__(self, *options, command=LABELSIEVE, wrapper=(), env=None, verify=True, **popen):
         ports = {"LABELSIEVE_HTTP_PORT": "0", "LABELSIEVE_GRPC_PORT": "0"}
+        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
         self.process = subprocess.Popen(
-            [command, "serve", *map(str, options)],
+            [*wrapper, command, "serve", *map(str, options)],
             stdout=subprocess.PIPE,
+            stderr=self._log,
             text=True,
             env={**os.environ, **ports, **(env or {})},
             **popen,
         )
         announced = re.search(r"REST at (\S+) and gRPC at (\S+)", self.process.stdout.readline())
-        assert announced, "the service did not start"
-        self.url, self.target = announced.groups()
-        self.http = httpx.Client(base_url=self.url, timeout=600, trust_env=False)
+        assert announced, f"the service did not start: {self.log}"
+        self.url, self.target = (address.replace("0.0.0.0", "127.0.0.1") for address in announced.groups())
+        self.http = httpx.Client(base_url=self.url, timeout=600, trust_env=False, verify=verify)
+
+    @property
+    def log(self):
+        self._log.seek(0)
+        return self._log.read()
+
+    def metric(self, name, **labels):
+        """The sum over the series that have these labels."""
+        samples = (
+            one for family in text_string_to_metric_families(self.http.get("/metrics").text) for one in family.samples
+        )
+        return sum(
+            one.value for one in samples if one.name == f"labelsieve_{name}" and labels.items() <= one.labels.items()
+        )
+
+    def workers(self):
+        [spawner] = psutil.Process(self.process.pid).children()
+        return spawner.children()
 
     def __enter__(self):
         return self
@@ -74,6 +102,8 @@ class Service:
         self.process.kill()
         self.process.wait()
         self.process.stdout.close()
+        sys.stderr.writelines(line for line in self.log.splitlines(True) if '"level":"info"' not in line)
+        self._log.close()
 
 
 class Redis:

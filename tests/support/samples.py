@@ -59,3 +59,12 @@ def write_image_folder(folder, images, labels):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(image)
     return names
+
+
+def slow_request(seed=0):
+    """Work that takes far longer than a test waits, in a body too large for the small requests' lane."""
+    features, labels, _ = table(55_000, seed=seed)
+    return {"features": features, "labels": labels, "self_test": True}
+
+
+QUICK_REQUEST = {"labels": [1.0, 5.0], "predictions": [1.0, 2.0], "method": "ldnf"}

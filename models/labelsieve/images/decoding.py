@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
+from labelsieve import limits
 from labelsieve.images.source import UnreadableImage
 
 Pixels = NDArray[np.uint8]
 
-MAX_PIXELS = 120_000_000
 # Pillow opens more, but some of the others start outside programs.
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF", "PPM", "AVIF")
 
@@ -46,10 +46,11 @@ def decode(content: bytes) -> Image.Image:
     """The image as a person would see it: upright, in 8-bit RGB, over white where it is transparent."""
     if not content:
         raise UnreadableImage("The image is empty.")
-    too_large = UnreadableImage(f"The image has more than {MAX_PIXELS:,} pixels.")
+    most = limits.in_force().pixels
+    too_large = UnreadableImage(f"The image has more than {most:,} pixels.")
     try:
         image = Image.open(io.BytesIO(content), formats=FORMATS)
-        if image.width * image.height <= MAX_PIXELS:
+        if image.width * image.height <= most:
             return _as_rgb(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError as error:
         raise too_large from error

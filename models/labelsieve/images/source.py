@@ -1,9 +1,10 @@
 """An image as a caller gives it: the content of a file, or the path of one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from pathlib import Path
 from typing import Any
 
+from labelsieve import limits
 from labelsieve.errors import InputError
 
 ImageSource = bytes | Path
@@ -16,6 +17,8 @@ class UnreadableImage(Exception):
 def read_image_list(images: Any) -> list[ImageSource]:
     if isinstance(images, str | bytes) or not isinstance(images, Iterable):
         raise InputError("images is not a list; send one image file for each row.")
+    if isinstance(images, Sized):
+        limits.check("images", images=len(images))
     sources: list[ImageSource] = []
     for row, image in enumerate(images):
         if isinstance(image, str | Path):

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from labelsieve import limits
 from labelsieve.arrays import Array, Floats
 from labelsieve.errors import InputError
 
@@ -45,6 +46,7 @@ def as_array(values: Any, field: str) -> Array:
 
     if array.ndim not in (1, 2):
         raise InputError(f"{field} has {array.ndim} dimensions; send one value or one flat list for each row.")
+    _check_size(field, *array.shape)
     if array.dtype.kind in "mM":
         array = array.astype(f"{array.dtype.kind}8[us]")
     if array.dtype.kind not in _NUMERIC_KINDS:
@@ -113,12 +115,18 @@ def place_of(field: str, array: Array, flat_index: int) -> str:
     return field + "".join(f"[{index}]" for index in np.unravel_index(flat_index, array.shape))
 
 
+def _check_size(field: str, rows: int, columns: int = 1) -> None:
+    limits.check(field, rows=rows, columns=columns, cells=rows * columns)
+
+
 def _from_sequence(values: Sequence[Any], field: str) -> Array:
+    _check_size(field, len(values))
     # Filled by hand, because numpy would widen every text cell to the longest and unfold nested lists.
     widths = [len(row) if isinstance(row, _ROW_TYPES) else None for row in values]
     if not any(width is not None for width in widths):
         return np.fromiter(values, dtype=object, count=len(values))
     width = next(width for width in widths if width is not None)
+    _check_size(field, len(values), width)
     values = [[None] * width if row is None else row for row in values]
     if len(set(widths)) > 1:
         for index, row in enumerate(values):

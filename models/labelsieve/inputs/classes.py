@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from labelsieve import limits
 from labelsieve.arrays import Floats, Indexes, Mask
 from labelsieve.errors import InputError
 from labelsieve.inputs.cells import as_array, as_column, as_numbers, check_length, number_in
 from labelsieve.results import ClassValue
 
-MAX_CLASSES = 5000
 # Larger integers do not survive JSON or a protobuf Value.
 _LARGEST_CLASS_NUMBER = 2**53 - 1
 # Leaves room for probabilities that were rounded or stored in half precision.
@@ -58,16 +58,17 @@ def read_class_labels(labels: Any) -> ClassLabels:
 def check_are_classes(labels: ClassLabels) -> None:
     """For labels that are to be learnt, and so need several rows each."""
     sizes = Counter(name_of(value) for value in labels.values if value is not None)
-    rows, classes = sizes.total(), len(sizes)
+    rows, classes, most = sizes.total(), len(sizes), limits.in_force().classes
     numbers = [int(name) for name in sizes if name.isdecimal() and len(name) < 20]
     # Whole prices have gaps between them and a thin tail; numbered classes seldom have both.
     are_amounts = len(numbers) == classes > 20 and max(numbers) - min(numbers) >= classes
     has_thin_tail = sum(size <= 2 for size in sizes.values()) > 0.15 * classes
-    if classes > min(MAX_CLASSES, max(10, rows / 3)) or (are_amounts and has_thin_tail):
+    if classes > min(most, max(10, rows / 3)) or (are_amounts and has_thin_tail):
         raise InputError(
             f"labels has {classes} different values in {rows} rows, so they look like measurements or ids; use "
-            f"FilterRegression for numbers, or send at most {MAX_CLASSES} classes that have several rows each."
+            f"FilterRegression for numbers, or send at most {most} classes that have several rows each."
         )
+    limits.check("The table of rows by classes", cells=rows * classes)
 
 
 def read_probabilities(probabilities: Any, has_label: Mask) -> Floats:
@@ -75,8 +76,8 @@ def read_probabilities(probabilities: Any, has_label: Mask) -> Floats:
     check_length("probabilities", len(matrix), len(has_label))
     if matrix.ndim != 2 or matrix.shape[1] < 2:
         raise InputError("probabilities[0] has fewer than 2 values; send one for each class ([1 - p, p] for two).")
-    if matrix.shape[1] > MAX_CLASSES:
-        raise InputError(f"probabilities has {matrix.shape[1]} columns; send at most {MAX_CLASSES} classes.")
+    if matrix.shape[1] > (most := limits.in_force().classes):
+        raise InputError(f"probabilities has {matrix.shape[1]} columns; send at most {most} classes.")
     faults = {
         "has a missing value; send a probability for every class": np.isnan(matrix).any(axis=1),
         "has a value outside 0 to 1; if these are logits, apply a softmax": ((matrix < 0) | (matrix > 1.001)).any(1),

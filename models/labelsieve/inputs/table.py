@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from labelsieve import limits
 from labelsieve.arrays import Array, Floats, Indexes, Mask
 from labelsieve.errors import InputError
 from labelsieve.inputs.cells import Columns, as_array, as_column, as_numbers, check_length, is_numeric, number_in
@@ -31,7 +32,9 @@ def read_table(features: Any, rows: int) -> Table:
     for block in blocks:
         check_length("features", len(block), rows)
     blocks = [block[:, None] if block.ndim == 1 else block for block in blocks]
-    if not sum(block.shape[1] for block in blocks):
+    columns = sum(block.shape[1] for block in blocks)
+    limits.check("features", columns=columns, cells=rows * columns)
+    if not columns:
         raise InputError("features has no columns; send at least one value for each row.")
 
     numbers: list[Array] = []
@@ -84,10 +87,13 @@ def _split_column(column: Array, position: int) -> tuple[Array, Floats | None]:
     numbers = np.full(len(column), np.nan)
     codes = np.full(len(column), np.nan)
     numbered: dict[str, int] = {}
+    most = limits.in_force().categories
     for row, cell in enumerate(column):
         if isinstance(cell, str):
             if cell:
                 codes[row] = numbered.setdefault(cell, len(numbered))
+                if len(numbered) > most:
+                    limits.check(f"Column {position} of features", categories=len(numbered))
         elif (number := number_in(cell)) is not None:
             numbers[row] = number
         else:

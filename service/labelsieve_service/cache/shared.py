@@ -12,6 +12,7 @@ from redis.retry import Retry
 
 from labelsieve.arrays import Array
 from labelsieve_service.cache.entries import decode, encode
+from labelsieve_service.operating import metrics
 
 KEY_PREFIX = "labelsieve:1:"
 MAX_ENTRY_BYTES = 128 * 2**20
@@ -24,9 +25,10 @@ logger = logging.getLogger(__name__)
 
 
 class RedisCache:
-    def __init__(self, url: str, ttl_seconds: int) -> None:
+    def __init__(self, url: str, ttl_seconds: int, password: str | None = None) -> None:
         self._redis = redis.Redis.from_url(
             url,
+            password=password,
             socket_timeout=_SOCKET_SECONDS,
             socket_connect_timeout=_SOCKET_SECONDS,
             # One retry replaces a connection that a restart of Redis left dead.
@@ -62,6 +64,7 @@ class RedisCache:
             return future.result(WAIT_SECONDS)
         except Exception as error:  # a broken peer can make the parser raise anything
             future.cancel()
+            metrics.REDIS_FAILURES.inc()
             self._resting_until = time.monotonic() + REST_SECONDS
             logger.warning("Redis failed (%s); computing without it for %g s.", type(error).__name__, REST_SECONDS)
             return None

@@ -31,5 +31,9 @@ FailAbove = Annotated[
 ]
 Seed = Annotated[int, Option(help="The same input and seed give the same answer.")]
 Server = Annotated[
-    str | None, Option(metavar="HOST:PORT", help="Send the data to this service's gRPC port instead of working here.")
+    str | None,
+    Option(
+        metavar="HOST:PORT",
+        help="Send the data to this service's gRPC port. Put https:// in front for TLS. The key is LABELSIEVE_API_KEY.",
+    ),
 ]

@@ -1,12 +1,10 @@
 """Telling a table's format from its content, since names mislead."""
 
 import gzip
-import io
-import zlib
 from dataclasses import replace
 
 from labelsieve.errors import InputError
-from labelsieve_service.files import limits
+from labelsieve_service.files import gzipped, limits
 from labelsieve_service.files.delimited import read_delimited
 from labelsieve_service.files.grid import Grid
 from labelsieve_service.files.json_lines import read_json_lines
@@ -14,13 +12,9 @@ from labelsieve_service.files.text import TextFile
 
 
 def read_grid(content: bytes, sheet: str | None, known_column: str) -> Grid:
-    if not content.startswith(b"\x1f\x8b"):
+    if not content.startswith(gzipped.MAGIC):
         return _read_unpacked(content, sheet, known_column)
-    try:
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.MAX_UNPACKED_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError("The file is not a whole gzip file; compress or copy it again.") from error
-    grid = _read_unpacked(unpacked, sheet, known_column)
+    grid = _read_unpacked(gzipped.gunzipped(content, "The file"), sheet, known_column)
     return replace(grid, without=lambda dropped: gzip.compress(grid.without(dropped), mtime=0))
 
 
@@ -37,6 +31,7 @@ def _read_unpacked(content: bytes, sheet: str | None, known_column: str) -> Grid
         return read_parquet(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("The file is an old or encrypted Excel workbook; save it as .xlsx, without a password.")
+    limits.check_lines(max(content.count(b"\n"), content.count(b"\r")))
     file = TextFile.of(content)
     start = "".join("".join(file.lines[:20])[:1000].split())
     if start.startswith("[{"):

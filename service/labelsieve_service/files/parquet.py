@@ -8,12 +8,13 @@ import pyarrow.parquet
 
 from labelsieve.errors import InputError
 from labelsieve_service.files.grid import Grid, records_of
-from labelsieve_service.files.limits import check_cells, check_unpacked_size
+from labelsieve_service.files.limits import check_cells, check_lines, check_unpacked_size
 
 
 def read_parquet(content: bytes) -> Grid:
     try:
         file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content))
+        check_lines(file.metadata.num_rows)
         check_cells(file.metadata.num_rows * file.metadata.num_columns)
         check_unpacked_size(sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups)))
         table = file.read()

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from google.protobuf.message import Message
 
+from labelsieve import limits
 from labelsieve.arrays import Array
 from labelsieve.errors import InputError
 from labelsieve.inputs.cells import Columns
@@ -24,14 +25,23 @@ def read_request(message: Message, kind: type[Request]) -> Request:
         if name in given:
             raise InputError(f"{name} and packed_{name} are both set; send only one of them.")
         if field.name == "packed_features":
+            limits.check(name, columns=len(value))
             given[name] = Columns([_unpack(block, field.name) for block in value])
         elif field.name != name:
             given[name] = _unpack(value, field.name)
         elif field.message_type and field.message_type.full_name == "google.protobuf.Value":
-            given[name] = [plain(cell) for cell in value]
+            given[name] = _rows_of(value, name)
         else:
             given[name] = value
     return kind(**given)
+
+
+def _rows_of(values: Any, field: str) -> list[Any]:
+    """Measured first, because Python's objects take several times the memory of the message."""
+    limits.check(field, rows=len(values))
+    width = len(values[0].list_value.values)
+    limits.check(field, columns=width, cells=len(values) * width)
+    return [plain(cell) for cell in values]
 
 
 def _unpack(packed: pb.PackedArray, field: str) -> Array:
@@ -42,12 +52,15 @@ def _unpack(packed: pb.PackedArray, field: str) -> Array:
                 f"{name} has {len(packed.shape)} dimensions; send one value or one flat list for each row."
             )
         raise InputError(f"{field} has no type or no shape; set both.")
+    limits.check(field.removeprefix("packed_"), rows=packed.shape[0], cells=math.prod(packed.shape))
+    limits.check(field.removeprefix("packed_"), columns=math.prod(packed.shape[1:]))
     data, dtype = packed.data, DTYPES[packed.type]
     if len(data) != math.prod(packed.shape) * dtype.itemsize:
         raise InputError(f"{field} has {len(data)} bytes, which its shape and type do not account for; mend the shape.")
     array = np.frombuffer(data, dtype).reshape(tuple(packed.shape))
     if not packed.dictionary:
         return array
+    limits.check(f"The dictionary of {field}", rows=len(packed.dictionary))
     if dtype.kind != "i" or ((array < 0) | (array >= len(packed.dictionary))).any():
         raise InputError(f"{field} has a value that is not a position in its dictionary; send integers from 0.")
     return np.asarray(np.fromiter(map(plain, packed.dictionary), dtype=object)[array])

@@ -3,6 +3,7 @@
 from typing import Any
 
 import orjson
+from fastapi import Response
 from pydantic import BaseModel, Field
 
 from labelsieve.results import Notice, Provenance, Result, SelfTest, Skipped
@@ -55,8 +56,9 @@ class Problem(BaseModel):
     detail: str
 
 
-def write_answer(result: Result | dict[str, Any]) -> bytes:
-    return orjson.dumps(result, default=_as_list, option=orjson.OPT_SERIALIZE_NUMPY)
+def json_response(result: Result | dict[str, Any]) -> Response:
+    content = orjson.dumps(result, default=_as_list, option=orjson.OPT_SERIALIZE_NUMPY)
+    return Response(content, media_type="application/json")
 
 
 def _as_list(array: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError
 from pydantic_core import from_json
 
+from labelsieve import limits
 from labelsieve.errors import InputError
 from labelsieve.regression.methods import DEFAULT_METHOD, METHODS
 from labelsieve_service.core import DetectRequest, EstimateRequest, FilterRequest
@@ -89,7 +90,7 @@ class DetectBody(_Body):
 Body = TypeVar("Body", bound=BaseModel)
 
 
-def read_body(content: bytes | bytearray, kind: type[Body]) -> Body:
+def read_body(content: bytes, kind: type[Body]) -> Body:
     try:
         # Python writes NaN and Infinity into JSON. Reading them lets the checks name their row.
         fields = from_json(content, allow_inf_nan=True)
@@ -117,6 +118,7 @@ def validated(fields: dict[str, Any], kind: type[Body]) -> Body:
 def _decoded(images: Any) -> list[bytes]:
     if not isinstance(images, list):
         raise InputError("images is not a list; send one image file for each row.")
+    limits.check("images", images=len(images))
     contents = []
     for row, text in enumerate(images):
         try:

@@ -4,7 +4,6 @@ import io
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-import orjson
 import python_multipart
 from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field
@@ -15,7 +14,7 @@ from labelsieve_service.core import Core, DetectRequest, EstimateRequest, Filter
 from labelsieve_service.files.findings import Findings, detect_in_table, filter_table
 from labelsieve_service.files.labelled_table import LabelledTable, TableOptions
 from labelsieve_service.files.table_file import read_table_file
-from labelsieve_service.rest_api.answers import write_answer
+from labelsieve_service.rest_api.answers import json_response
 from labelsieve_service.rest_api.bodies import validated
 
 MEDIA_TYPE = "multipart/form-data"
@@ -92,10 +91,10 @@ class ColumnsForm(FileForm):
     def answer(self, core: Core) -> Response:
         file = read_table_file(self.file, "", no_header=self.no_header, sheet=self.sheet)
         columns = [Column(name, file.is_mostly_numbers(position)) for position, name in enumerate(file.names)]
-        return Response(orjson.dumps({"rows": len(file.positions), "columns": columns}), media_type="application/json")
+        return json_response({"rows": len(file.positions), "columns": columns})
 
 
-def read_form(content: bytes | bytearray, content_type: str, kind: Any) -> Any:
+def read_form(content: bytes, content_type: str, kind: Any) -> Any:
     given: dict[str, Any] = {}
 
     def add(name: bytes | None, value: bytes) -> None:
@@ -112,7 +111,7 @@ def read_form(content: bytes | bytearray, content_type: str, kind: Any) -> Any:
             on_file=lambda file: add(file.field_name, _held_in_memory(file.file_object)),
             config={"MAX_MEMORY_FILE_SIZE": len(content) + 1},  # an upload never touches the disk
         )
-        parser.write(bytes(content))
+        parser.write(content)
         parser.finalize()
     except ValueError as error:
         raise InputError("The body is not multipart form data; send the table as the field named file.") from error
@@ -126,8 +125,7 @@ def _held_in_memory(file: Any) -> bytes:
 
 def _respond(findings: Findings, download: Download) -> Response:
     if download is None:
-        answer = vars(findings.result) | {"labels": findings.labels, "columns": findings.columns}
-        return Response(write_answer(answer), media_type="application/json")
+        return json_response(vars(findings.result) | {"labels": findings.labels, "columns": findings.columns})
     content = {"report": findings.report, "kept": findings.kept, "suggestions": findings.with_suggestions}[download]()
     media_type = "application/octet-stream" if download == "kept" else "text/csv"
     return Response(content, media_type=media_type, headers={"Content-Disposition": "attachment"})

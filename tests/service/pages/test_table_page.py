@@ -3,6 +3,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.support import samples
+from tests.support.programs import Service
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 
@@ -79,3 +80,16 @@ def test_a_hundred_thousand_rows_add_no_more_to_the_page_than_a_few_do(page, ser
 
     expect(page.locator("#shown")).to_contain_text("51 to 100 of")
     assert page.locator("*").count() < 500
+
+
+def test_it_asks_for_the_key_and_then_goes_on(page):
+    with Service("--api-key", "the-key") as locked:
+        page.goto(locked.url)
+        page.click("#sample")
+        page.fill("#key", "another")
+        page.press("#key", "Enter")
+        expect(page.locator("#error")).to_contain_text("does not know that key")
+        page.fill("#key", "the-key")
+        page.press("#key", "Enter")
+        expect(page.locator("#headline")).to_contain_text("8 of 442 rows")
+        expect(page.locator("#sign-in")).to_be_hidden()

@@ -17,7 +17,7 @@ export async function request(path, options) {
   });
   if (!response.ok) {
     const problem = await response.json().catch(() => ({}));
-    throw new Error(problem.detail ?? response.statusText);
+    throw Object.assign(new Error(problem.detail ?? response.statusText), { status: response.status });
   }
   return response;
 }

@@ -5,7 +5,8 @@ import { showSuspects } from "./table-list.js";
 import { drawHistogram, drawScatter } from "./table-plots.js";
 
 const AUTOMATIC_CUT = 0.4;
-let file, judged;
+// The key lives in this variable alone, and goes when the page is closed.
+let file, judged, key, refused;
 let latest = 0;
 
 const reading = () => [["file", file], ["no_header", byId("no-header").checked], ["sheet", byId("sheet").value]];
@@ -13,7 +14,7 @@ const reading = () => [["file", file], ["no_header", byId("no-header").checked],
 function post(path, fields) {
   const body = new FormData();
   for (const [name, value] of fields) body.append(name, value);
-  return request(`v1/${path}`, { method: "POST", body });
+  return request(`v1/${path}`, { method: "POST", body, headers: key ? { Authorization: `Bearer ${key}` } : {} });
 }
 
 // `work` gets a function that says whether a later action has overtaken it.
@@ -25,11 +26,21 @@ async function attempt(status, work) {
   try {
     await work(() => turn !== latest);
   } catch (error) {
-    if (turn === latest) byId("error").textContent = error.message;
+    if (turn !== latest) return;
+    if (error.status === 401) askForKey(() => attempt(status, work));
+    else byId("error").textContent = error.message;
   }
   if (turn !== latest) return;
   byId("status").textContent = "";
   byId("run").disabled = false;
+}
+
+function askForKey(again) {
+  refused = again;
+  byId("error").textContent = key ? "The service does not know that key." : "";
+  byId("options").hidden = !byId("label").length;
+  byId("sign-in").hidden = false;
+  byId("key").select();
 }
 
 async function listColumns(isStale) {
@@ -132,6 +143,12 @@ byId("no-header").onchange = byId("sheet").onchange = () => attempt("Reading…"
 byId("options").onsubmit = (event) => {
   event.preventDefault();
   attempt("Judging…", judge);
+};
+byId("sign-in").onsubmit = (event) => {
+  event.preventDefault();
+  key = byId("key").value.trim();
+  byId("sign-in").hidden = true;
+  refused();
 };
 byId("cut").oninput = window.onresize = showCut;
 byId("reset").onclick = () => {

@@ -1,0 +1,6 @@
+"""The gRPC metadata that the client and the service agree on."""
+
+# The request's size in bytes. With it the service can refuse a call before the message is sent.
+SIZE = "labelsieve-size"
+# On a refusal: the service is only busy, and may be tried again after this many seconds.
+RETRY_AFTER = "retry-after"

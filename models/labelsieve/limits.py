@@ -1,0 +1,40 @@
+"""How much input one call may bring. The library bounds only what it cannot handle; a service sets the rest."""
+
+import sys
+from dataclasses import dataclass
+
+from labelsieve.errors import TooLargeError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    rows: int = sys.maxsize
+    columns: int = sys.maxsize
+    cells: int = sys.maxsize
+    categories: int = sys.maxsize
+    images: int = sys.maxsize
+    classes: int = 5000
+    pixels: int = 120_000_000
+    unpacked_bytes: int = 2 * 2**30
+
+
+_in_force = Limits()
+
+
+def enforce(limits: Limits) -> None:
+    """Sets the limits for this whole process."""
+    global _in_force
+    _in_force = limits
+
+
+def in_force() -> Limits:
+    return _in_force
+
+
+def check(field: str, **counts: int) -> None:
+    """`counts` are named as the limits are."""
+    for name, count in counts.items():
+        if count > (most := getattr(_in_force, name)):
+            raise TooLargeError(
+                f"{field} has more than {most:,} {name}; send fewer at a time, or raise the service's --max-{name}."
+            )

@@ -1,0 +1,1 @@
+"""What an operator relies on: keys, TLS, logs, metrics, and the machine's capacity."""

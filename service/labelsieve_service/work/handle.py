@@ -1,0 +1,93 @@
+"""The service's end of one worker."""
+
+import asyncio
+import pickle
+import socket
+from contextlib import suppress
+from typing import Any
+
+import psutil
+
+from labelsieve.errors import LabelSieveError
+from labelsieve_service.cache.flights import Flights
+from labelsieve_service.errors import FaultError
+from labelsieve_service.operating import metrics
+from labelsieve_service.work.worker import LENGTH, Answer, Job
+
+Content = bytes | bytearray
+
+
+class WorkerHandle:
+    def __init__(self, link: socket.socket) -> None:
+        link.setblocking(False)
+        self._link, self._loop = link, asyncio.get_running_loop()
+        self._process: psutil.Process | None = None
+        self._inherited_bytes = 0
+        self.killed_for: LabelSieveError | None = None
+
+    async def run(self, job: Job[Answer], content: Content, flights: Flights) -> Answer | LabelSieveError:
+        """The job's answer or refusal. After an exception the worker must be closed."""
+        try:
+            if self._process is None:
+                self._process = psutil.Process(*await self._receive())
+                self._inherited_bytes = memory_of(self._process)
+            await self._send(pickle.dumps(job))
+            await self._send(content)
+            while True:
+                match await self._receive():
+                    case "read", keys:
+                        await self._send(pickle.dumps(await flights.read(self, keys), pickle.HIGHEST_PROTOCOL))
+                    case "write", entries:
+                        await flights.write(self, entries)
+                    case "count", operation, judged, flagged:
+                        metrics.ROWS_JUDGED.labels(operation).inc(judged)
+                        metrics.ROWS_FLAGGED.labels(operation).inc(flagged)
+                    case _, outcome:
+                        return outcome  # type: ignore[no-any-return]
+        except (ConnectionError, EOFError):
+            raise self.killed_for or FaultError("Its worker crashed, or was killed from outside.") from None
+        finally:
+            flights.leave(self)
+
+    @property
+    def is_alive(self) -> bool:
+        """For an idle worker, which has nothing to say: its socket is readable only once it has died."""
+        with suppress(BlockingIOError):
+            return bool(self._link.recv(1, socket.MSG_PEEK))
+        return True
+
+    def memory(self) -> int:
+        return max(0, memory_of(self._process) - self._inherited_bytes) if self._process else 0
+
+    def kill(self) -> None:
+        if self._process:
+            with suppress(psutil.NoSuchProcess):
+                self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
+        self._link.close()
+
+    async def _send(self, content: Content) -> None:
+        await self._loop.sock_sendall(self._link, LENGTH.pack(len(content)))
+        if content:
+            await self._loop.sock_sendall(self._link, content)
+
+    async def _receive(self) -> Any:
+        return pickle.loads(await self._read(*LENGTH.unpack(await self._read(LENGTH.size))))
+
+    async def _read(self, size: int) -> bytearray:
+        rest = memoryview(content := bytearray(size))
+        while rest:
+            if not (count := await self._loop.sock_recv_into(self._link, rest)):
+                raise EOFError
+            rest = rest[count:]
+        return content
+
+
+def memory_of(process: psutil.Process) -> int:
+    """Resident bytes, less the libraries' code, which processes share and the system can drop."""
+    with suppress(psutil.NoSuchProcess):
+        used = process.memory_info()
+        return int(used.rss - getattr(used, "shared", 0))
+    return 0

@@ -1,0 +1,75 @@
+"""A worker process: it runs one job at a time, and reaches the cache through the service.
+
+Both ends of its socket are this program, so they speak pickle, each message behind its length.
+"""
+
+import logging
+import os
+import pickle
+import socket
+import struct
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from labelsieve import limits
+from labelsieve.arrays import Array
+from labelsieve.errors import LabelSieveError, TooLargeError
+from labelsieve_service.core import Core
+from labelsieve_service.errors import FaultError
+from labelsieve_service.model_folder import ModelFolder
+from labelsieve_service.operating.logs import trace_of
+
+Answer = TypeVar("Answer")
+# It is given the request's body. It must be picklable: a module's function, or a partial of one.
+Job = Callable[[Core, bytes], Answer]
+
+LENGTH = struct.Struct("<Q")
+NEEDS_MORE_MEMORY = "The request needs more memory than the service has; send less at a time, or give it more."
+
+
+class _Service:
+    def __init__(self, link: socket.socket) -> None:
+        self._link, self._reader = link, link.makefile("rb")
+
+    def send(self, *message: object) -> None:
+        content = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+        self._link.sendall(LENGTH.pack(len(content)))
+        self._link.sendall(content)
+
+    def receive(self) -> bytes:
+        return self._reader.read(LENGTH.unpack(self._reader.read(LENGTH.size))[0])
+
+    def read(self, keys: Sequence[str]) -> list[Array | None]:
+        self.send("read", keys)
+        found: list[Array | None] = pickle.loads(self.receive())
+        return found
+
+    def write(self, entries: Mapping[str, Array]) -> None:
+        self.send("write", entries)
+
+    def count(self, operation: str, judged: int, flagged: int) -> None:
+        self.send("count", operation, judged, flagged)
+
+
+def serve_jobs(link: socket.socket, models: ModelFolder, stated: limits.Limits) -> None:
+    # The libraries' warnings quote the data that they are about.
+    logging.disable()
+    warnings.simplefilter("ignore")
+    limits.enforce(stated)
+    service = _Service(link)
+    core = Core(service, models, service.count)
+    service.send(os.getpid())
+    while True:
+        service.send(*_outcome(pickle.loads(service.receive()), core, service.receive()))
+
+
+def _outcome(job: Job[Any], core: Core, content: bytes) -> tuple[str, object]:
+    try:
+        return "answer", job(core, content)
+    except LabelSieveError as error:
+        return "failure", error
+    except MemoryError:
+        return "failure", TooLargeError(NEEDS_MORE_MEMORY)
+    except Exception as error:
+        return "failure", FaultError(trace_of(error))
