@@ -6,7 +6,7 @@ BENCH_DATA ?= ../shared
 PROTO_OUT ?= client
 
 export ORT_DISABLE_TELEMETRY := 1
-export PATH := $(CURDIR)/.tools/conda/bin:$(PATH)
+export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/kubernetes/bin:$(PATH)
 
 .PHONY: serve setup test lint proto lock bench verify
 
@@ -38,7 +38,10 @@ bench: setup
 	LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/python -m benchmarks $(ARGS)
 
 verify: setup
-	LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/pytest verify $(ARGS)
+	@command -v kube-apiserver >/dev/null || ! command -v micromamba >/dev/null || \
+		micromamba create --yes --quiet --prefix $(CURDIR)/.tools/kubernetes --channel conda-forge \
+		etcd kubernetes-server kubernetes-helm
+	LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/pytest verify --capture=tee-sys $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11+ is needed: make PYTHON=python3.11")'
