@@ -91,6 +91,24 @@ def test_at_ten_times_its_capacity_it_sheds_load_stays_healthy_and_recovers():
     assert after > 0.7 * capacity
 
 
+def test_bursts_of_large_messages_of_unstated_size_leave_the_memory_as_it_was():
+    def send(size):
+        with grpc.insecure_channel(service.target, [("grpc.use_local_subchannel_pool", 1)]) as channel:
+            return channel.unary_unary("/labelsieve.v1.LabelSieveService/EstimateNoise").future(junk[:size]).code()
+
+    junk = bytes(120 * MIB)
+    with Service("--max-memory-mb", 512) as service, ThreadPoolExecutor(12) as pool:
+        before = service.metric("memory_bytes") / MIB
+        with watched(service) as worst:
+            codes = Counter(pool.map(send, [12 * MIB, 40 * MIB, 120 * MIB] * 24))
+        features, labels, _ = samples.table(500)
+        assert post(service, "estimate_noise", features=features, labels=labels).status_code == 200
+        time.sleep(2)
+        print(f"{codes}; {before:.0f} MiB before and {(after := service.metric('memory_bytes') / MIB):.0f} after")
+    assert set(codes) <= {grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.RESOURCE_EXHAUSTED}
+    assert worst["MiB"] < 512 / 0.8 and after < before + 200
+
+
 @pytest.fixture(scope="module")
 def capped(model_dir):
     """The default limits, in processes that the system holds to 1.5 GB each."""

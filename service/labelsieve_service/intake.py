@@ -4,6 +4,11 @@ from labelsieve.errors import TooLargeError
 
 # A caller that goes silent for this long loses its place.
 STALL_SECONDS = 60
+_SLOWEST_BYTES_A_SECOND = 2**20
+
+
+def seconds_to_arrive(size: int) -> float:
+    return STALL_SECONDS + size / _SLOWEST_BYTES_A_SECOND
 
 
 def check_size(size: int, most: int) -> None:

@@ -3,6 +3,7 @@
 import socket
 
 from labelsieve_service.errors import StartError
+from labelsieve_service.intake import STALL_SECONDS
 
 
 def listen(host: str, port: int, option: str) -> socket.socket:
@@ -13,4 +14,6 @@ def listen(host: str, port: int, option: str) -> socket.socket:
         raise StartError(f"Cannot listen on {host} port {port} ({cause}); choose another {option}.") from None
     # Connections inherit this. Without it a small answer waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # lets go of an answer that its caller has stopped reading
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * STALL_SECONDS)
     return listener

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from functools import partial
 
 import uvicorn
-from grpc_health.v1 import health, health_pb2
+from grpc_health.v1 import health
 
 from labelsieve.cache import Cache, key_of
 from labelsieve_service.cache.flights import Flights
 from labelsieve_service.cache.memory import MemoryCache
 from labelsieve_service.cache.shared import RedisCache
 from labelsieve_service.errors import StartError
-from labelsieve_service.grpc_api.servicer import SERVICE_NAME, create_server
+from labelsieve_service.grpc_api.servicer import create_server
 from labelsieve_service.listener import listen
 from labelsieve_service.model_folder import ModelFolder
 from labelsieve_service.operating.capacity import Capacity
@@ -67,7 +67,6 @@ async def _serve(
     spawner_died.add_done_callback(lambda _: stopping.set())
 
     grpc_health = health.aio.HealthServicer()
-    await grpc_health.set(SERVICE_NAME, health_pb2.HealthCheckResponse.SERVING)
     grpc_server = create_server(pool, keys, grpc_health, capacity.request_bytes)
     http = uvicorn.Config(
         create_app(pool, keys, capacity.request_bytes),

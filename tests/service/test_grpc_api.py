@@ -16,7 +16,8 @@ def channel(service):
 @pytest.mark.parametrize("name", ["", "labelsieve.v1.LabelSieveService"])
 def test_health_says_serving(channel, name):
     response = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(service=name))
-    assert response.status == response.SERVING
+    watched = next(health_pb2_grpc.HealthStub(channel).Watch(health_pb2.HealthCheckRequest(service=name)))
+    assert response.status == watched.status == response.SERVING
 
 
 @pytest.mark.parametrize(

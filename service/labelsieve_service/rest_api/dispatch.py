@@ -10,7 +10,7 @@ from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
 from labelsieve_service.files.gzipped import stated_size
-from labelsieve_service.intake import STALL_SECONDS, check_size
+from labelsieve_service.intake import STALL_SECONDS, check_size, seconds_to_arrive
 from labelsieve_service.rest_api import jobs
 from labelsieve_service.rest_api.problems import problem
 from labelsieve_service.work.pool import Pool
@@ -32,7 +32,7 @@ class Dispatcher:
             try:
                 content = await self._content_of(request, ticket)
             except TimeoutError:
-                return problem(408, f"The body stalled for {STALL_SECONDS} seconds; send it again.")
+                return problem(408, "The body came too slowly; send it again, or less at a time.")
             if encoding == "gzip":
                 self._account_for(stated_size(content), ticket)
             job = partial(post.answer, request.headers.get("content-type", ""), encoding == "gzip")
@@ -44,11 +44,12 @@ class Dispatcher:
 
     async def _content_of(self, request: Request, ticket: Ticket) -> bytearray:
         content, loop = bytearray(), asyncio.get_running_loop()
+        started = loop.time()
         async with asyncio.timeout(STALL_SECONDS) as patience:
             async for chunk in request.stream():
                 self._account_for(len(content) + len(chunk), ticket)
                 content += chunk
-                patience.reschedule(loop.time() + STALL_SECONDS)
+                patience.reschedule(min(loop.time() + STALL_SECONDS, started + seconds_to_arrive(len(content))))
         return content
 
     def _account_for(self, size: int, ticket: Ticket) -> None:

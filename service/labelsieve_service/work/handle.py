@@ -12,6 +12,7 @@ from labelsieve.errors import LabelSieveError
 from labelsieve_service.cache.flights import Flights
 from labelsieve_service.errors import FaultError
 from labelsieve_service.operating import metrics
+from labelsieve_service.work.memory import memory_of
 from labelsieve_service.work.worker import LENGTH, Answer, Job
 
 Content = bytes | bytearray
@@ -33,6 +34,8 @@ class WorkerHandle:
                 self._inherited_bytes = memory_of(self._process)
             await self._send(pickle.dumps(job))
             await self._send(content)
+            if isinstance(content, bytearray):
+                content.clear()  # or the service would hold it for as long as the work takes
             while True:
                 match await self._receive():
                     case "read", keys:
@@ -45,7 +48,9 @@ class WorkerHandle:
                     case _, outcome:
                         return outcome  # type: ignore[no-any-return]
         except (ConnectionError, EOFError):
-            raise self.killed_for or FaultError("Its worker crashed, or was killed from outside.") from None
+            if self.killed_for:
+                return self.killed_for
+            raise FaultError("Its worker crashed, or was killed from outside.") from None
         finally:
             flights.leave(self)
 
@@ -83,11 +88,3 @@ class WorkerHandle:
                 raise EOFError
             rest = rest[count:]
         return content
-
-
-def memory_of(process: psutil.Process) -> int:
-    """Resident bytes, less the libraries' code, which processes share and the system can drop."""
-    with suppress(psutil.NoSuchProcess):
-        used = process.memory_info()
-        return int(used.rss - getattr(used, "shared", 0))
-    return 0

@@ -2,21 +2,26 @@
 
 import asyncio
 import logging
+import time
 
 import psutil
 
 from labelsieve.errors import LabelSieveError, TooLargeError
 from labelsieve_service.cache.flights import Flights
 from labelsieve_service.errors import BusyError
-from labelsieve_service.operating import metrics
-from labelsieve_service.work.handle import Content, WorkerHandle, memory_of
+from labelsieve_service.operating import logs, metrics
+from labelsieve_service.work.handle import Content, WorkerHandle
+from labelsieve_service.work.memory import give_back_memory, memory_of
 from labelsieve_service.work.queue import Ticket, WorkQueue
 from labelsieve_service.work.spawner import Spawner
 from labelsieve_service.work.worker import NEEDS_MORE_MEMORY, Answer, Job
 
-_SECONDS_BETWEEN_LOOKS = 0.02
+SECONDS_BETWEEN_LOOKS = 0.02
+_SECONDS_BETWEEN_TRIMS = 0.25
 # A worker keeps its models loaded between jobs. One that keeps more than this is replaced.
 _MOST_IDLE_BYTES = 512 * 2**20
+_BYTES_WORTH_A_TRIM = 16 * 2**20
+_MEMORY_IS_TAKEN = "The service's memory is taken up by other requests; try again shortly."
 
 logger = logging.getLogger(__name__)
 
@@ -26,9 +31,10 @@ class Pool:
         self.queue = queue
         self._spawner, self._flights, self._memory_bytes = spawner, flights, memory_bytes
         self._idle: list[WorkerHandle] = []
-        self._busy: set[WorkerHandle] = set()
+        self._busy: dict[WorkerHandle, tuple[Ticket, str | None]] = {}
         self._next_look: asyncio.TimerHandle | None = None
-        self._service = psutil.Process()
+        self._service, self._trimmed_at = psutil.Process(), 0.0
+        self._bytes_at_start = memory_of(self._service)
         metrics.QUEUE_WAITING.set_function(lambda: len(queue.waiting))
         metrics.QUEUE_RUNNING.set_function(lambda: queue.running)
         metrics.QUEUE_BYTES.set_function(lambda: queue.held_bytes)
@@ -38,7 +44,7 @@ class Pool:
         """Cancelling this stops the work at once."""
         await self.queue.turn(ticket)
         worker = self._free_worker()
-        self._busy.add(worker)
+        self._busy[worker] = ticket, logs.request_id.get()
         self._look_soon()
         try:
             outcome = await worker.run(job, content, self._flights)
@@ -46,17 +52,24 @@ class Pool:
             worker.close()
             raise
         finally:
-            self._busy.remove(worker)
+            del self._busy[worker]
+            if ticket.size > _BYTES_WORTH_A_TRIM:
+                asyncio.get_running_loop().call_later(1, self._trim)
         if worker.killed_for or worker.memory() > _MOST_IDLE_BYTES:
             worker.close()
         else:
             self._idle.append(worker)
         if isinstance(outcome, LabelSieveError):
-            try:
-                raise outcome
-            finally:
-                del outcome  # or its traceback and this frame would keep each other, and the body, alive
+            raise type(outcome)(*outcome.args)  # a copy, or this frame and its traceback would keep the body alive
         return outcome
+
+    def check_room_to_receive(self) -> None:
+        """For a message whose true size is unknown until all of it has arrived."""
+        most = self._bytes_at_start + self._memory_bytes // 2
+        if memory_of(self._service) > most:
+            self._trim()
+            if memory_of(self._service) > most:
+                raise BusyError(_MEMORY_IS_TAKEN)
 
     def _free_worker(self) -> WorkerHandle:
         while self._idle:
@@ -71,24 +84,29 @@ class Pool:
     def _memory(self) -> int:
         return memory_of(self._service) + sum(worker.memory() for worker in (*self._idle, *self._working()))
 
+    def _trim(self) -> None:
+        if time.monotonic() > self._trimmed_at + _SECONDS_BETWEEN_TRIMS:
+            give_back_memory()
+            self._trimmed_at = time.monotonic()
+
     def _look_soon(self) -> None:
         if self._busy and self._next_look is None:
-            self._next_look = asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._keep_within_memory)
+            self._next_look = asyncio.get_running_loop().call_later(SECONDS_BETWEEN_LOOKS, self._keep_within_memory)
 
     def _keep_within_memory(self) -> None:
         """One request is refused, where the system would kill the whole container."""
         self._next_look = None
         self._look_soon()
+        if self._memory() <= self._memory_bytes:
+            return
+        self._trim()
         while self._idle and self._memory() > self._memory_bytes:
             self._idle.pop(0).close()
         if (working := self._working()) and (used := self._memory()) > self._memory_bytes:
             largest = max(working, key=WorkerHandle.memory)
-            others = sum(worker.memory() for worker in working if worker is not largest)
-            would_fit_alone = others > 0.1 * used or bool(self.queue.waiting and largest.memory() < 0.5 * used)
-            largest.killed_for = (
-                BusyError("The service's memory is taken up by other requests; try again shortly.")
-                if would_fit_alone
-                else TooLargeError(NEEDS_MORE_MEMORY)
-            )
+            ticket, request_id = self._busy[largest]
+            is_to_blame = self._bytes_at_start + ticket.size + largest.memory() > 0.8 * used
+            largest.killed_for = TooLargeError(NEEDS_MORE_MEMORY) if is_to_blame else BusyError(_MEMORY_IS_TAKEN)
             largest.kill()
-            logger.warning("A request was stopped, because the service reached %d MiB.", self._memory_bytes // 2**20)
+            fields = {"request_id": request_id, "memory_mb": used // 2**20}
+            logger.warning("A request was stopped, because memory ran short.", extra={"fields": fields})

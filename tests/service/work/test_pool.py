@@ -4,6 +4,7 @@ import asyncio
 import json
 import signal
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -15,7 +16,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from labelsieve_client import AsyncClient, Client, DeadlineExceededError, ResourceExhaustedError
 from tests.support import samples
-from tests.support.answers import as_json, over_client, post
+from tests.support.answers import as_json, over_client, over_plain_grpc, post
 from tests.support.programs import Service, wait_until
 from tests.support.samples import QUICK_REQUEST, slow_request
 
@@ -148,3 +149,15 @@ def test_workers_do_not_outlive_a_killed_service():
         worker = working_worker(service)
         service.process.kill()
         wait_until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_stalled_grpc_calls_hold_up_no_other_and_health_reads_no_message(service):
+    stalled = threading.Event()
+    with grpc.insecure_channel(service.target) as channel:
+        estimate = channel.stream_unary("/labelsieve.v1.LabelSieveService/EstimateNoise")
+        calls = [estimate.future(iter(stalled.wait, True)) for _ in range(4)]
+        assert over_plain_grpc(service, "estimate_noise", **QUICK_REQUEST).noise.tolist() == [0, 3]
+        check = channel.stream_unary("/grpc.health.v1.Health/Check", None, health_pb2.HealthCheckResponse.FromString)
+        assert check(iter(stalled.wait, True), timeout=30).status == 1
+        stalled.set()
+        assert {call.code() for call in calls} == {grpc.StatusCode.INVALID_ARGUMENT}
