@@ -44,7 +44,7 @@ class _SingleThreadedBlas:
         with self._lock:
             if not self._users:
                 self._holder, self._limit = ThreadPoolExecutor(1), ExitStack()
-                blas = thread_pools().select(user_api="blas")
+                blas = _thread_pools().select(user_api="blas")
                 self._holder.submit(lambda: self._limit.enter_context(blas.limit(limits=1))).result()
             self._users += 1
 
@@ -57,7 +57,7 @@ class _SingleThreadedBlas:
 
 
 @cache
-def thread_pools() -> ThreadpoolController:
+def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 

@@ -1,10 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from labelsieve.threads import single_threaded_blas, thread_pools
+from threadpoolctl import ThreadpoolController
+
+from labelsieve.threads import single_threaded_blas
 
 
 def blas_threads():
-    return {pool["num_threads"] for pool in thread_pools().select(user_api="blas").info()}
+    return {pool["num_threads"] for pool in ThreadpoolController().select(user_api="blas").info()}
 
 
 def test_the_blas_limit_survives_calls_that_overlap_and_end_in_any_order():

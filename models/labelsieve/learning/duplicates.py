@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import connected_components
 from labelsieve.arrays import Floats, Indexes
 from labelsieve.inputs.table import Table
 from labelsieve.learning.encoding import standardised
-from labelsieve.learning.neighbours import nearest_others
+from labelsieve.learning.neighbours.exact import nearest_others
 
 _NEIGHBOURS = 6
 # The search for near copies grows with the square of the rows.
@@ -51,7 +51,7 @@ def _repeats_by_design(rows: Floats, distinct: int) -> bool:
 
 
 def _near_copies(points: Floats, share: float) -> Indexes:
-    neighbours = nearest_others(points.astype(np.float32), _NEIGHBOURS)
+    neighbours = nearest_others(points, _NEIGHBOURS)
     distances = np.column_stack([np.linalg.norm(points - points[column], axis=1) for column in neighbours.T])
     rows, ranks = np.nonzero(distances < share * np.median(distances[:, -1]))
     return _components(rows, neighbours[rows, ranks], len(points))

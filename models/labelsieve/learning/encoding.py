@@ -11,7 +11,7 @@ MAX_INDICATORS = 64
 
 def unit_scaled(table: Table) -> Floats:
     """Numbers scaled to [0, 1] with gaps at the median, then an indicator for each common category."""
-    numbers = table.values[:, ~table.is_category]
+    numbers = table.values.compress(~table.is_category, axis=1)
     gaps = np.isnan(numbers)
     for column in np.flatnonzero(gaps.any(axis=0)):
         present = numbers[~gaps[:, column], column]

@@ -15,7 +15,7 @@ from typing import ClassVar
 import numpy as np
 
 from labelsieve.cache import Cache, remembered
-from labelsieve.learning.neighbours import nearest_others
+from labelsieve.learning.neighbours.exact import nearest_others
 from labelsieve.regression.editing import NEIGHBOURS, points_for_editing
 from labelsieve.regression.method import Judgement, Rows, check_parameter
 

@@ -15,7 +15,7 @@ from typing import ClassVar
 import numpy as np
 
 from labelsieve.cache import Cache, remembered
-from labelsieve.learning.neighbours import nearest, nearest_others
+from labelsieve.learning.neighbours.exact import nearest_others, ranked
 from labelsieve.regression.editing import NEIGHBOURS, points_for_editing
 from labelsieve.regression.method import Judgement, Rows, check_parameter
 
@@ -45,7 +45,7 @@ class RegEnn:
             neighbours = candidates[row][~drop[candidates[row]]][:NEIGHBOURS]
             if len(neighbours) < NEIGHBOURS:
                 others = np.flatnonzero(~drop & (np.arange(count) != row))
-                neighbours = others[nearest(points[others], points[[row]], min(NEIGHBOURS, len(others)))[0]]
+                neighbours = ranked(points, np.array([row]), others[None])[0, :NEIGHBOURS]
             around = rows.labels[neighbours]
             lower[row], upper[row] = around.min(), around.max()
             differences = rows.labels[row] - around

@@ -7,7 +7,7 @@ from labelsieve.cache import Cache, remembered
 from labelsieve.inputs.table import Table
 from labelsieve.learning.encoding import unit_scaled
 from labelsieve.learning.folds import assign_folds
-from labelsieve.learning.neighbours import nearest
+from labelsieve.learning.neighbours.exact import Neighbours
 from labelsieve.regression.method import Rows
 
 PARTS = 5
@@ -24,12 +24,12 @@ def subset_predictions(rows: Rows, cache: Cache) -> tuple[Floats, bool]:
 
 
 def _predict(table: Table, rows: Rows) -> Floats:
-    points = unit_scaled(table)
-    part_of_row = assign_folds(len(points), PARTS, rows.seed, rows.groups)
-    predictions = np.empty((len(points), PARTS))
+    neighbours = Neighbours(unit_scaled(table))
+    part_of_row = assign_folds(len(rows.labels), PARTS, rows.seed, rows.groups)
+    predictions = np.empty((len(rows.labels), PARTS))
     for part in range(PARTS):
         members = np.flatnonzero(part_of_row == part)
-        around = rows.labels[members[nearest(points[members], points, min(NEIGHBOURS, len(members)))]]
+        around = rows.labels[neighbours.among(members, min(NEIGHBOURS, len(members)))]
         # Averaging differences keeps the mean of equal labels exact.
         predictions[:, part] = around[:, 0] + (around - around[:, :1]).mean(axis=1)
     return predictions

@@ -1,0 +1,1 @@
+"""Nearest neighbours: quick searches propose candidates, and exact distances settle the close calls."""
