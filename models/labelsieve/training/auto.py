@@ -21,7 +21,7 @@ from labelsieve.training.recipe import Job, Trained
 from labelsieve.training.training_set import TrainingSet
 
 PREPROCESSING = Preprocessing(min_side=32, max_side=32)
-EPOCHS = 24
+EPOCHS = 30
 _WARM_UP_SHARE = 0.15
 _SHARE_BEFORE_SIFTING = 1 / 3
 _MAE_RATE_FACTOR = 0.2  # at the rate that suits cross-entropy, MAE collapses to one class

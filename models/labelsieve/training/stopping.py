@@ -30,13 +30,14 @@ def hold_out(labels: Indexes, seed: int) -> tuple[Tensor, Tensor]:
 
 
 def held_out_losses(probabilities: Tensor, labels: Tensor) -> Tensor:
-    """Each label's surprise, allowing for the share of random labels that suits these predictions best.
+    """Each label's surprise, at the share of random labels and the softening that suit these predictions best.
 
-    Without that allowance, a network that has become rightly sure of the classes would seem to be getting worse.
+    Without those allowances, a network that has only become surer of the classes would seem to be getting worse.
     """
-    own = probabilities.gather(1, labels[:, None])
+    softened = ((probabilities[:, :, None] + 1e-30).log() * torch.linspace(0.4, 1, 7)).softmax(dim=1)
+    own = softened[torch.arange(len(labels)), labels, :, None]
     random_share = torch.linspace(0.001, 0.95, 40)
-    losses = -((1 - random_share) * own + random_share / probabilities.shape[1]).log()
+    losses = -((1 - random_share) * own + random_share / probabilities.shape[1]).log().flatten(1)
     return losses[:, losses.sum(dim=0).argmin()]
 
 
