@@ -12,6 +12,9 @@ NAMES = [
     "cleaning_loop",
     "class_tables",
     "backbone",
+    "speed",
+    "scale",
+    "replicas",
     "table_page",
     "redis_faults",
 ]

@@ -23,10 +23,10 @@ CASES = ("cars-5", "cars-40", "cifar-aggregate", "cifar-random1", "cifar-worst",
 SIZES, IMAGES_FOR_SIZES = (112, SIZE), 2000
 
 
-def embedded(case, size, most=None):
+def embedded(case, size, most=None, int8=False):
     with tempfile.TemporaryDirectory() as scratch:
         truth = panel("image_cases").write(case, Path(scratch))[:most]
-        features = embeddings_of([Path(scratch, name).read_bytes() for name in truth.index], size)
+        features = embeddings_of([Path(scratch, name).read_bytes() for name in truth.index], size, int8)
     return features, np.array([name.split("/")[0] for name in truth.index]), truth.to_numpy(str)
 
 
@@ -49,7 +49,8 @@ def classes():
     for case in CASES:
         features, labels, true = embedded(case, SIZE)
         flags = {
-            "labelsieve": detect_label_noise(labels, features=features).flagged,
+            "labelsieve, int8": detect_label_noise(labels, features=embedded(case, SIZE, int8=True)[0]).flagged,
+            "labelsieve, float32": detect_label_noise(labels, features=features).flagged,
             "cleanlab": with_cleanlab(features, labels),
         }
         figures[case] = {name: figure(flagged, labels != true) for name, flagged in flags.items()}
@@ -79,8 +80,17 @@ def angles():
         for digit, angle in zip(digits, labels, strict=True)
     ]
     labels[wrong] -= np.sign(labels[wrong]) * rng.uniform(50, 90, wrong.sum())
-    flagged = ~filter_regression(embeddings_of(list(map(encoded, images)), SIZE), labels).keep
-    print(f"\nRotated digits: flagged {flagged[wrong].sum()} of {wrong.sum()} errors, {flagged[~wrong].sum()} others.")
+    figures = {}
+    for precision in ("float32", "int8"):
+        features = embeddings_of(list(map(encoded, images)), SIZE, int8=precision == "int8")
+        results = [filter_regression(features, labels, seed=seed) for seed in range(4)]
+        counts = {
+            "errors among the 30 most suspect": [wrong[np.argsort(-one.score)[:30]].sum() for one in results],
+            "errors flagged": [(~one.keep[wrong]).sum() for one in results],
+            "right labels flagged": [(~one.keep[~wrong]).sum() for one in results],
+        }
+        figures[precision] = {name: ", ".join(map(str, by_seed)) for name, by_seed in counts.items()}
+    show("Rotated digits, by seed", pd.DataFrame(figures).T.rename_axis("backbone"))
 
 
 def run():

@@ -10,15 +10,19 @@ from labelsieve import ImageModel
 from labelsieve.threads import in_parallel
 
 
-def embeddings_of(contents, size):
-    path = WORK / f"backbone-{size}.onnx"
+def backbone_file(size, int8=False):
+    path = WORK / f"backbone-{size}{'-int8' * int8}.onnx"
     if not path.exists():
         from labelsieve.training.backbone import export_backbone
 
         WORK.mkdir(exist_ok=True)
-        export_backbone("facebook/dinov2-small", path, size)
-    model = ImageModel(path)
-    with diskcache.Cache(WORK / f"embeddings-{size}") as store:
+        export_backbone("facebook/dinov2-small", path, size, int8=int8)
+    return path
+
+
+def embeddings_of(contents, size, int8=False):
+    model = ImageModel(backbone_file(size, int8))
+    with diskcache.Cache(WORK / f"embeddings-{model.hash[:12]}") as store:
 
         def embed(content):
             key = hashlib.sha256(content).digest()

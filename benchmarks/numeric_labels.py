@@ -26,11 +26,19 @@ def with_labelsieve(method, cache=None):
     return judge
 
 
+def boosted_trees():
+    return HistGradientBoostingRegressor(random_state=0)
+
+
+def cleanlab_issues(model, features, labels):
+    features = np.where(np.isnan(features), np.nanmedian(features, axis=0), features)
+    with warnings.catch_warnings(action="ignore"):
+        return CleanLearning(model, seed=0).find_label_issues(features, labels)
+
+
 def with_cleanlab(model):
     def judge(case):
-        features = np.where(np.isnan(case.features), np.nanmedian(case.features, axis=0), case.features)
-        with warnings.catch_warnings(action="ignore"):
-            issues = CleanLearning(model(), seed=0).find_label_issues(features, case.labels)
+        issues = cleanlab_issues(model(), case.features, case.labels)
         flagged = issues.is_label_issue.to_numpy()
         return -issues.label_quality.to_numpy(), flagged, flagged.mean()
 
@@ -108,7 +116,7 @@ def run_peers():
     peers = {
         "ldnf": with_labelsieve("ldnf"),
         "cleanlab, default model": with_cleanlab(lambda: None),
-        "cleanlab, boosting": with_cleanlab(lambda: HistGradientBoostingRegressor(random_state=0)),
+        "cleanlab, boosting": with_cleanlab(boosted_trees),
     }
     figures = {name: measure(judge, SEEDS[0]) for name, judge in peers.items()}
     show(f"The peers, seed {SEEDS[0]}", pd.DataFrame(figures).T.rename_axis("method"))

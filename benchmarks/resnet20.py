@@ -18,19 +18,19 @@ from labelsieve.training.stopping import hold_out
 CASES = ("cars-5", "cars-40", "cifar-aggregate", "cifar-worst", "cars-0")
 
 
-def model_for(case, paths, labels):
-    """Training takes up to half an hour a case on one core, so a model from an earlier run is used again."""
+def model_file(case, paths, labels):
+    """Training takes minutes a case on one core, so a model from an earlier run is used again."""
     path = WORK / f"{case}.onnx"
     if not path.exists():
         WORK.mkdir(exist_ok=True)
         train(paths, labels, path)
-    return ImageModel(path)
+    return path
 
 
 def measure(case):
     with tempfile.TemporaryDirectory() as scratch:
         paths, labels, true = image_case(case, Path(scratch))
-        model = model_for(case, paths, labels)
+        model = ImageModel(model_file(case, paths, labels))
         result = detect_label_noise(labels, images=paths, model=model)
         probabilities = score_images(model, paths, NoCache()).outputs
     given, wrong = np.searchsorted(model.card.classes, labels), labels != true
@@ -46,7 +46,8 @@ def unseen():
         figures = {}
         for case in ("cars-5", "cifar-aggregate"):
             paths, labels, true = image_case(case, Path(scratch, case))
-            flagged = detect_label_noise(labels, images=paths, model=model_for(case, paths, labels)).flagged
+            model = ImageModel(model_file(case, paths, labels))
+            flagged = detect_label_noise(labels, images=paths, model=model).flagged
             wrong = labels != true
             parts = hold_out(np.unique(labels, return_inverse=True)[1], seed=0)
             for name, rows in zip(("trained on", "unseen"), (part.numpy() for part in parts), strict=True):

@@ -44,7 +44,7 @@ def detection(response: pb.DetectLabelNoiseResponse) -> Detection:
     return Detection(
         flagged=np.array(response.flagged, dtype=bool),
         score=np.array(response.score),
-        suggested=np.array([by_name.get(name) for name in response.suggested], dtype=object),
+        suggested=np.fromiter(map(by_name.get, response.suggested), object, len(response.suggested)),
         likelihood=np.array(response.likelihood),
         classes=classes,
         confusion=np.array([np.array(row.counts) for row in response.confusion], dtype=np.int64),

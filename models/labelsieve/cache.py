@@ -1,6 +1,5 @@
 """Remembering predictions. They are a pure function of their inputs, so a hash of the inputs names them."""
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache as once
 from importlib.metadata import version
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
+from blake3 import blake3
 
 from labelsieve.arrays import Array
 
@@ -36,7 +36,7 @@ def key_of(*parts: Array | bytes | str | int | None) -> str:
     for part in parts:
         if isinstance(part, np.ndarray):
             digest.update(f"{part.dtype}{part.shape}".encode())
-            digest.update(np.ascontiguousarray(part).data)
+            digest.update(np.ascontiguousarray(part).reshape(-1).view(np.uint8).data)
         else:
             content = part if isinstance(part, bytes) else repr(part).encode()
             digest.update(f"[{len(content)}]".encode())
@@ -55,9 +55,9 @@ def remembered(cache: Cache, key: str, compute: Callable[[], Array]) -> tuple[Ar
 
 
 @once
-def _code_digest() -> "hashlib._Hash":
+def _code_digest() -> blake3:
     # The source stands in for a version number, which two builds from git can share.
-    digest = hashlib.sha256(" ".join(map(version, _PREDICTING_LIBRARIES)).encode())
+    digest = blake3(" ".join(map(version, _PREDICTING_LIBRARIES)).encode())
     for path in sorted(Path(__file__).parent.rglob("*.py")):
         digest.update(path.read_bytes())
     return digest

@@ -12,7 +12,7 @@ from labelsieve.errors import InputError
 from labelsieve.inputs.classes import name_of, read_class_labels
 from labelsieve.inputs.options import check_cut
 from labelsieve.inputs.table import read_table
-from labelsieve.results import ClassValue, Detection, Skipped
+from labelsieve.results import ClassValue, Detection, Skipped, with_reasons
 
 _FEWEST_PROPOSALS_OF_A_WEAK_MODEL = 100
 
@@ -87,10 +87,8 @@ def probe_detector(features: Any, *, groups: Any = None, seed: int = 0) -> Detec
     def detect(labels: Labels, confirmed: Mask) -> Detection:
         usable = [None if row in empty else label for row, label in enumerate(labels)]
         result = detect_label_noise(usable, features=features, groups=groups, confirmed=confirmed, seed=seed)
-        unread = "The image cannot be read, or the row is empty."
-        return replace(
-            result, skipped=[Skipped(row.index, unread) if row.index in empty else row for row in result.skipped]
-        )
+        unread = (Skipped(row, "The image cannot be read, or the row is empty.") for row in empty)
+        return replace(result, skipped=with_reasons(result.skipped, unread))
 
     return detect
 

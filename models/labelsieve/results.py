@@ -1,5 +1,6 @@
 """What the three operations return. Per-row arrays keep the request's length and order."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.metadata import version
 
@@ -16,6 +17,12 @@ class Skipped:
 
     index: int
     reason: str
+
+
+def with_reasons(skipped: Iterable[Skipped], causes: Iterable[Skipped]) -> list[Skipped]:
+    """For rows whose labels were withheld because of `causes`, such as an unreadable image: those reasons instead."""
+    by_row = {row.index: row for row in causes}
+    return [by_row.get(row.index, row) for row in skipped]
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ class Evidence:
 
 
 def from_probabilities(labels: ClassLabels, probabilities: Any, classes: Any) -> Evidence:
-    matrix = read_probabilities(probabilities, np.array([value is not None for value in labels.values]))
+    matrix = read_probabilities(probabilities, labels.positions_in(labels.distinct()) >= 0)
     column_classes = read_classes(classes, matrix.shape[1], labels)
     given = labels.positions_in(column_classes)
     judged = given >= 0

@@ -19,7 +19,7 @@ from labelsieve.inputs.classes import ClassLabels, check_are_classes
 from labelsieve.inputs.table import read_groups, read_table
 from labelsieve.learning.duplicates import copy_groups, together
 from labelsieve.learning.folds import FOLDS, assign_folds
-from labelsieve.results import Notice
+from labelsieve.results import Notice, with_reasons
 
 FEWEST_ROWS = 10
 CONFLICTS = Notice(
@@ -70,10 +70,10 @@ def from_features(labels: ClassLabels, features: Any, learning: Learning) -> Evi
 
 def from_backbone(labels: ClassLabels, sources: list[ImageSource], model: ImageModel, learning: Learning) -> Evidence:
     embeddings = embed_images(sources, model, cache=learning.cache)
-    reasons = {row.index: row for row in embeddings.skipped}
-    readable = ClassLabels([None if row in reasons else label for row, label in enumerate(labels.values)])
+    unread = {row.index for row in embeddings.skipped}
+    readable = ClassLabels([None if row in unread else label for row, label in enumerate(labels.values)])
     evidence = from_features(readable, embeddings.values, learning)
-    skipped = [reasons.get(row.index, row) for row in evidence.skipped]
+    skipped = with_reasons(evidence.skipped, embeddings.skipped)
     return replace(evidence, skipped=skipped, cached=evidence.cached and embeddings.cached, model_hash=model.hash)
 
 

@@ -15,6 +15,8 @@ Pixels = NDArray[np.uint8]
 
 # Pillow opens more, but some of the others start outside programs.
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF", "PPM", "AVIF")
+# With this many times the final size to resize from, a quick decoding gives nearly the pixels of a full one.
+_DETAIL_KEPT = 2
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Preprocessing:
 
     def pixels_of(self, content: bytes) -> Pixels:
         """Height by width by RGB."""
-        image = decode(content)
+        image = decode(content, enough_side=_DETAIL_KEPT * self.max_side)
         shrink = min(1.0, self.max_side / max(image.size))
         width, height = (max(self.min_side, round(side * shrink)) for side in image.size)
         return np.asarray(image.resize((width, height), Image.Resampling[self.resample.upper()]))
@@ -42,8 +44,11 @@ class Preprocessing:
         return np.ascontiguousarray(((batch.astype(np.float32) / 255 - mean) / std).transpose(0, 3, 1, 2))
 
 
-def decode(content: bytes) -> Image.Image:
-    """The image as a person would see it: upright, in 8-bit RGB, over white where it is transparent."""
+def decode(content: bytes, enough_side: int | None = None) -> Image.Image:
+    """The image as a person would see it: upright, in 8-bit RGB, over white where it is transparent.
+
+    A JPEG is decoded at down to an eighth of its size, which is far quicker, while both sides reach `enough_side`.
+    """
     if not content:
         raise UnreadableImage("The image is empty.")
     most = limits.in_force().pixels
@@ -51,7 +56,10 @@ def decode(content: bytes) -> Image.Image:
     try:
         image = Image.open(io.BytesIO(content), formats=FORMATS)
         if image.width * image.height <= most:
-            return _as_rgb(ImageOps.exif_transpose(image))
+            if enough_side:
+                image.draft(None, (enough_side, enough_side))
+            ImageOps.exif_transpose(image, in_place=True)
+            return _as_rgb(image)
     except Image.DecompressionBombError as error:
         raise too_large from error
     except Exception as error:  # each of Pillow's decoders fails in its own way

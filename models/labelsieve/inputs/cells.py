@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -122,19 +123,18 @@ def _check_size(field: str, rows: int, columns: int = 1) -> None:
 def _from_sequence(values: Sequence[Any], field: str) -> Array:
     _check_size(field, len(values))
     # Filled by hand, because numpy would widen every text cell to the longest and unfold nested lists.
-    widths = [len(row) if isinstance(row, _ROW_TYPES) else None for row in values]
-    if not any(width is not None for width in widths):
+    are_rows = [issubclass(kind, _ROW_TYPES) for kind in set(map(type, values))]
+    if not any(are_rows):
         return np.fromiter(values, dtype=object, count=len(values))
-    width = next(width for width in widths if width is not None)
+    first, width = next((index, len(row)) for index, row in enumerate(values) if isinstance(row, _ROW_TYPES))
     _check_size(field, len(values), width)
-    values = [[None] * width if row is None else row for row in values]
-    if len(set(widths)) > 1:
+    if not all(are_rows) or len(set(map(len, values))) > 1:
+        values = [[None] * width if row is None else row for row in values]
         for index, row in enumerate(values):
             if not isinstance(row, _ROW_TYPES) or len(row) != width:
                 found = f"has {len(row)} values" if isinstance(row, _ROW_TYPES) else "is a single value"
                 raise InputError(
-                    f"{field}[{index}] {found} where {field}[{widths.index(width)}] is a list of {width}; "
+                    f"{field}[{index}] {found} where {field}[{first}] is a list of {width}; "
                     "give every row the same length, with null for a missing value."
                 )
-    cells = np.fromiter((cell for row in values for cell in row), dtype=object, count=len(values) * width)
-    return cells.reshape(len(values), width)
+    return np.fromiter(chain.from_iterable(values), object, len(values) * width).reshape(len(values), width)

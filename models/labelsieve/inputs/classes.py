@@ -1,8 +1,8 @@
 """Class labels and class probabilities, checked."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -28,12 +28,12 @@ class ClassLabels:
     def positions_in(self, classes: Sequence[ClassValue]) -> Indexes:
         """Each row's position in `classes`, or -1 where its label is missing or is not there."""
         by_name = {name_of(value): position for position, value in enumerate(classes)}
-        positions = [-1 if value is None else by_name.get(name_of(value), -1) for value in self.values]
-        return np.array(positions, dtype=np.intp)
+        positions = {key: -1 if key[1] is None else by_name.get(name_of(key[1]), -1) for key in self._spellings}
+        return np.fromiter(map(positions.__getitem__, self._typed()), np.intp, len(self.values))
 
     def distinct(self) -> list[ClassValue]:
         """Numbers in order, then text in order."""
-        by_name = {name_of(value): value for value in reversed(self.values) if value is not None}
+        by_name = {name_of(value): value for _, value in reversed(self._spellings) if value is not None}
         return sorted(by_name.values(), key=lambda value: (isinstance(value, str), value))
 
     def respell(self, classes: Sequence[ClassValue]) -> list[ClassValue]:
@@ -45,6 +45,14 @@ class ClassLabels:
         kinds = {type(value) for value in seen}
         return [spelling.get(name_of(value), _spelled_as(kinds, value)) for value in classes]
 
+    @cached_property
+    def _spellings(self) -> list[tuple[type, ClassValue | None]]:
+        return list(dict.fromkeys(self._typed()))
+
+    def _typed(self) -> Iterator[tuple[type, ClassValue | None]]:
+        """With their types, because True equals 1."""
+        return zip(map(type, self.values), self.values, strict=True)
+
 
 def name_of(value: ClassValue) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
@@ -52,17 +60,22 @@ def name_of(value: ClassValue) -> str:
 
 def read_class_labels(labels: Any) -> ClassLabels:
     column = as_column(labels, "labels", "if these are one-hot labels, send each row's class name or number instead")
-    return ClassLabels([_class_in(cell, "labels", row) for row, cell in enumerate(column.tolist())])
+    cells = column.tolist()
+    kinds = set(map(type, cells))
+    if (kinds == {str} and all(cells)) or (kinds == {int} and max(map(abs, cells)) <= _LARGEST_CLASS_NUMBER):
+        return ClassLabels(cells)
+    return ClassLabels([_class_in(cell, "labels", row) for row, cell in enumerate(cells)])
 
 
 def check_are_classes(labels: ClassLabels) -> None:
     """For labels that are to be learnt, and so need several rows each."""
-    sizes = Counter(name_of(value) for value in labels.values if value is not None)
-    rows, classes, most = sizes.total(), len(sizes), limits.in_force().classes
-    numbers = [int(name) for name in sizes if name.isdecimal() and len(name) < 20]
+    distinct = labels.distinct()
+    sizes = np.bincount(labels.positions_in(distinct) + 1)[1:]
+    rows, classes, most = int(sizes.sum()), len(sizes), limits.in_force().classes
+    numbers = [int(name) for name in map(name_of, distinct) if name.isdecimal() and len(name) < 20]
     # Whole prices have gaps between them and a thin tail; numbered classes seldom have both.
     are_amounts = len(numbers) == classes > 20 and max(numbers) - min(numbers) >= classes
-    has_thin_tail = sum(size <= 2 for size in sizes.values()) > 0.15 * classes
+    has_thin_tail = (sizes <= 2).sum() > 0.15 * classes
     if classes > min(most, max(10, rows / 3)) or (are_amounts and has_thin_tail):
         raise InputError(
             f"labels has {classes} different values in {rows} rows, so they look like measurements or ids; use "

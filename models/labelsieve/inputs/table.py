@@ -1,12 +1,13 @@
 """Features as one checked table of numbers and categories."""
 
 from dataclasses import dataclass
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
 
 from labelsieve import limits
-from labelsieve.arrays import Array, Floats, Indexes, Mask
+from labelsieve.arrays import Array, Floats, Indexes, Mask, spread
 from labelsieve.errors import InputError
 from labelsieve.inputs.cells import Columns, as_array, as_column, as_numbers, check_length, is_numeric, number_in
 
@@ -84,18 +85,16 @@ def _blocks_of(features: Any) -> list[Any]:
 
 def _split_column(column: Array, position: int) -> tuple[Array, Floats | None]:
     """The numbers in a column, and the codes of its text if it has any."""
-    numbers = np.full(len(column), np.nan)
-    codes = np.full(len(column), np.nan)
-    numbered: dict[str, int] = {}
-    most = limits.in_force().categories
-    for row, cell in enumerate(column):
-        if isinstance(cell, str):
-            if cell:
-                codes[row] = numbered.setdefault(cell, len(numbered))
-                if len(numbered) > most:
-                    limits.check(f"Column {position} of features", categories=len(numbered))
-        elif (number := number_in(cell)) is not None:
-            numbers[row] = number
-        else:
-            raise InputError(f"features[{row}][{position}] is neither a number nor text; send one of them, or null.")
-    return numbers, codes if numbered else None
+    if is_numeric(column):
+        return column, None
+    is_text = np.fromiter(map(isinstance, column, repeat(str)), bool, len(column))
+    texts, others = column[is_text].tolist(), list(map(number_in, column[~is_text]))
+    if None in others:
+        row = np.flatnonzero(~is_text)[others.index(None)]
+        raise InputError(f"features[{row}][{position}] is neither a number nor text; send one of them, or null.")
+    categories = dict.fromkeys(filter(None, texts))
+    limits.check(f"Column {position} of features", categories=len(categories))
+    numbered = dict(zip(categories, count(), strict=False))
+    codes = np.fromiter(map(numbered.get, texts, repeat(np.nan)), np.float64, len(texts))
+    numbers = spread(np.array(others, dtype=np.float64), ~is_text, np.nan)
+    return numbers, spread(codes, is_text, np.nan) if numbered else None

@@ -47,7 +47,7 @@ def bytes_to_download(name: str) -> int:
         raise _unavailable(name) from error
 
 
-def export_backbone(name: str, output: Path, size: int) -> None:
+def export_backbone(name: str, output: Path, size: int, *, int8: bool = False) -> None:
     """`name` is a DINOv2 model on Hugging Face, or a folder that holds one. Images are resized to `size` squared."""
     folder = Path(name) if Path(name).is_dir() else _downloaded(name)
     transformers.logging.set_verbosity_error()
@@ -67,9 +67,13 @@ def export_backbone(name: str, output: Path, size: int) -> None:
         classes=[],
         preprocessing=Preprocessing(size, size, _IMAGENET_MEAN, _IMAGENET_STD, resample="bicubic"),
         cut=None,
-        training={"backbone": Path(name).name if Path(name).is_dir() else name, "version": VERSION},
+        training={
+            "backbone": Path(name).name if Path(name).is_dir() else name,
+            "precision": "int8" if int8 else "float32",
+            "version": VERSION,
+        },
     )
-    export(_Embedder(network.float(), size), card, output)
+    export(_Embedder(network.float(), size), card, output, int8=int8)
 
 
 def _downloaded(name: str) -> Path:

@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import tempfile
 import warnings
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from labelsieve.atomic import write_atomically
 from labelsieve.images.card import ModelCard
 
 
-def export(scorer: nn.Module, card: ModelCard, path: Path) -> None:
+def export(scorer: nn.Module, card: ModelCard, path: Path, *, int8: bool = False) -> None:
     sides = card.preprocessing
     free_axes = {0: Dim.DYNAMIC} | ({} if sides.min_side == sides.max_side else {2: Dim.DYNAMIC, 3: Dim.DYNAMIC})
     # The exporter reports on torchvision and on its own deprecations, neither of which a user can act on.
@@ -33,5 +34,21 @@ def export(scorer: nn.Module, card: ModelCard, path: Path) -> None:
     model = program.model_proto
     for node in model.graph.node:
         del node.metadata_props[:]  # stack traces, with the paths of the machine that trained it
+    model = _quantised(model) if int8 else model
     onnx.helper.set_model_props(model, card.to_metadata())
     write_atomically(path, model.SerializeToString())
+
+
+def _quantised(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The products with weights in 8-bit integers. Each image sets its own scale, so no sample data is needed."""
+    from onnxruntime.quantization import quantize_dynamic  # late, so that the package has turned its telemetry off
+
+    del model.graph.value_info[:]  # the quantiser infers shapes anew, and fails on the exporter's
+    with tempfile.TemporaryDirectory() as folder:
+        logging.disable(logging.WARNING)  # its advice is for other kinds of model
+        try:
+            # Without VNNI, weights of the full range would overflow, and processors would disagree.
+            quantize_dynamic(model, f"{folder}/int8.onnx", ["MatMul"], per_channel=True, reduce_range=True)
+        finally:
+            logging.disable(logging.NOTSET)
+        return onnx.load(f"{folder}/int8.onnx")

@@ -1,13 +1,13 @@
 """An array as bytes that can be checked: never a pickle."""
 
-import hashlib
 import io
 
 import numpy as np
+from blake3 import blake3
 
 from labelsieve.arrays import Array
 
-_CHECKSUM_BYTES = hashlib.sha256().digest_size
+_CHECKSUM_BYTES = blake3.digest_size
 
 
 def encode(key: str, array: Array) -> bytes:
@@ -25,6 +25,4 @@ def decode(key: str, value: object) -> Array | None:
 
 def _checksum(key: str, content: bytes) -> bytes:
     """It covers the key, so that a sound entry under the wrong name is rubbish too."""
-    digest = hashlib.sha256(key.encode())
-    digest.update(content)
-    return digest.digest()
+    return blake3(key.encode()).update(content).digest()

@@ -7,16 +7,17 @@ NAME = "facebook/dinov2-small"
 SIZE = 168
 
 
-def default_backbone() -> Path:
+def default_backbone(*, for_classes: bool) -> Path:
+    """In int8 it is far quicker. That changes next to no verdict on classes, but blurs a numeric label."""
     from labelsieve_service.cache.disk import cache_folder
 
-    path = cache_folder() / f"dinov2-small-{SIZE}.onnx"
+    path = cache_folder() / f"dinov2-small-{SIZE}{'-int8' * for_classes}.onnx"
     if not path.exists():
-        export(NAME, path, SIZE, "Without --model, the first run")
+        export(NAME, path, SIZE, "Without --model, the first run", int8=for_classes)
     return path
 
 
-def export(name: str, output: Path, size: int, purpose: str) -> None:
+def export(name: str, output: Path, size: int, purpose: str, *, int8: bool) -> None:
     from labelsieve_service.cli import terminal
     from labelsieve_service.cli.extras import require_train_extra
 
@@ -28,4 +29,4 @@ def export(name: str, output: Path, size: int, purpose: str) -> None:
     print(f"Exporting {name} to {output}.", file=sys.stderr)
     output.parent.mkdir(parents=True, exist_ok=True)
     with terminal.working("Exporting"):
-        export_backbone(name, output, size)
+        export_backbone(name, output, size, int8=int8)

@@ -45,7 +45,7 @@ def detect(
     from labelsieve_service.files.labelled_table import LabelledTable, TableOptions
 
     outputs = Outputs(report, output, suggestions, as_json, fail_above)
-    engine = Engine(server, model)
+    engine = Engine(server, model, for_classes=True)
     judging = {"threshold": threshold, "top_k": top_k, "seed": seed}
     if source.is_dir():
         if output or suggestions or groups:

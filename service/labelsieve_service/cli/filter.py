@@ -48,7 +48,7 @@ def filter_labels(
     )
     with terminal.working("Reading"):
         data = LabelledTable(table.read_bytes(), reading)
-    engine = Engine(server, model)
+    engine = Engine(server, model, for_classes=False)
     judging = {"method": method, "false_discovery_rate": false_discovery_rate, "top_k": top_k}
     judging |= {"self_test": self_test, "seed": seed}
 

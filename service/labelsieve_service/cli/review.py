@@ -71,7 +71,7 @@ def _detector(session: "Session", model: str | None, recipe: str | None, seed: i
     from labelsieve_service.cli.extras import require_train_extra
 
     if recipe is None:
-        embeddings = Engine(None, model).embed(session.images.paths)
+        embeddings = Engine(None, model, for_classes=True).embed(session.images.paths)
         return probe_detector(embeddings.values, seed=seed)
     if model:
         raise InputError("--model and --recipe are both set; a review uses a backbone or retrains, not both.")

@@ -105,15 +105,14 @@ class LabelledTable:
         if column in self._ignored:
             return ColumnUse(name, "ignored", "as asked"), None
         values = self._cleaned(self._finite_values(column))
-        present = [value for value in values.tolist() if value is not None and value == value]
-        distinct, texts = len(set(present)), sum(isinstance(value, str) for value in present)
-        if not present or (distinct == 1 and len(present) == len(values)):
+        present, distinct, texts = _counts_in(values)
+        if not present or (distinct == 1 and present == len(values)):
             return ColumnUse(name, "ignored", "constant" if present else "empty"), None
         if distinct == len(values) and not texts and not (values % 1).any() and self._is_named_as_an_id(column):
             return ColumnUse(name, "ignored", "an id"), None  # in a file sorted by label, it would give the label away
-        if texts <= len(present) / 2:
+        if texts <= present / 2:
             return ColumnUse(name, "number", f"{texts:,} cells of text" if texts else ""), values
-        if distinct == len(present) > 1:
+        if distinct == present > 1:
             return ColumnUse(name, "ignored", "different text in every row"), None
         return ColumnUse(name, "category", f"{distinct:,} values"), values
 
@@ -143,3 +142,12 @@ class LabelledTable:
                 "write a finite number, or leave the cell empty."
             )
         return values
+
+
+def _counts_in(values: Array) -> tuple[int, int, int]:
+    """How many values are present, how many differ, and how many are text."""
+    if values.dtype != object:
+        numbers = values[~np.isnan(values)]
+        return len(numbers), len(np.unique(numbers)), 0
+    present = [value for value in values.tolist() if value is not None and value == value]
+    return len(present), len(set(present)), sum(isinstance(value, str) for value in present)

@@ -3,6 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+
+from labelsieve.arrays import Floats
 
 MISSING_WORDS = frozenset({"", "?", "-", "--", ".", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "<na>"})
 _SPREADSHEET_ERRORS = frozenset({"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"})
@@ -10,6 +15,7 @@ _SPREADSHEET_ERRORS = frozenset({"#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?
 _ORNAMENTS = str.maketrans({"\N{MINUS SIGN}": "-"} | dict.fromkeys("$€£¥₹% '\u2019"))
 _WITH_POINT = re.compile(r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _PLAIN = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII)
+_ONLY_PLAIN_MARKS = re.compile(r"[0-9.eE+-]*")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
@@ -29,6 +35,14 @@ def number_from(cell: str, *, decimal_comma: bool) -> float | None:
         text = "-" + text[:-1]
     if _WITH_POINT.fullmatch(text) or text.lower().lstrip("+-") in ("inf", "infinity"):
         return float(text.replace(",", ""))
+    return None
+
+
+def plain_numbers(cells: list[str]) -> Floats | None:
+    """A whole column at once, where every cell is empty or a number as a program writes it."""
+    if _ONLY_PLAIN_MARKS.fullmatch("".join(cells)):
+        with suppress(ValueError):
+            return np.array([float(cell or "nan") for cell in cells])
     return None
 
 

@@ -12,7 +12,7 @@ from labelsieve_service.files.dates import seconds_by_cell
 from labelsieve_service.files.formats import read_grid
 from labelsieve_service.files.grid import Grid
 from labelsieve_service.files.header import find_start, folded
-from labelsieve_service.files.numbers import comma_votes, is_missing, is_number, number_from
+from labelsieve_service.files.numbers import comma_votes, is_missing, is_number, number_from, plain_numbers
 
 _CELLS_TO_POLL = 2000
 
@@ -49,6 +49,8 @@ class TableFile:
     def values(self, column: int) -> Array:
         """Numbers (seconds, for dates) with NaN for a gap or, for a column with text, objects with None for one."""
         cells = self.columns[column]
+        if (plain := plain_numbers(cells)) is not None and not self._has_decimal_commas(column, cells[:_CELLS_TO_POLL]):
+            return plain
         present = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
         comma = self._has_decimal_commas(column, present)
         numbers = {cell: number_from(cell, decimal_comma=comma) for cell in present}

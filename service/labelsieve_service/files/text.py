@@ -20,7 +20,7 @@ class TextFile:
         if text is None:
             raise InputError("The file is not a table; give CSV in UTF-8, TSV, Excel (.xlsx), Parquet or JSON Lines.")
         encoding = "utf_8_sig" if text.bom and text.encoding == "utf_8" else text.encoding
-        return cls(io.StringIO(str(text), newline="").readlines(), encoding)
+        return cls(io.TextIOWrapper(io.BytesIO(content), encoding, newline="").readlines(), encoding)
 
     def encoded(self, lines: Iterable[str]) -> bytes:
         return "".join(lines).encode(self.encoding)

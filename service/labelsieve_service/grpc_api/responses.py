@@ -1,6 +1,7 @@
 """Results as response messages."""
 
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,7 +10,7 @@ from google.protobuf.wrappers_pb2 import BytesValue
 
 from labelsieve.images.embedding import Embeddings
 from labelsieve.inputs.classes import name_of
-from labelsieve.results import Provenance, Result
+from labelsieve.results import ClassValue, Provenance, Result
 from labelsieve_client.packing import as_value, pack
 
 Response = TypeVar("Response", bound=Message)
@@ -36,13 +37,18 @@ def write_response(result: Result | Embeddings, kind: type[Response]) -> Respons
         elif value.ndim == 2:
             fields[name] = [{"counts": row} for row in value.tolist()]
         elif value.dtype == object:
-            fields[name] = ["" if member is None else name_of(member) for member in value]
+            fields[name] = map(_text_of, value)
         else:
             per_row[name] = value
     response = kind(**fields)
     for name, array in per_row.items():
         _fill(response, name, array.astype(array.dtype.newbyteorder("<")).tobytes())
     return response
+
+
+@lru_cache(maxsize=2**13, typed=True)
+def _text_of(value: ClassValue | None) -> str:
+    return "" if value is None else name_of(value)
 
 
 def _embedding_fields(result: Embeddings) -> dict[str, Any]:

@@ -142,13 +142,7 @@ def corrected_labels(images: ImageSet, corrections: Corrections) -> list[str | N
 def _in_words(decision: Decision | None) -> str | None:
     if decision is None:
         return None
-    return (
-        "Discarded"
-        if decision.label is None
-        else "Kept"
-        if decision.label == decision.given
-        else f"Now {decision.label}"
-    )
+    return {None: "Discarded", decision.given: "Kept"}.get(decision.label, f"Now {decision.label}")
 
 
 def _advice(is_done: bool, is_decided: bool, found: int) -> str:

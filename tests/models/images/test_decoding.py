@@ -42,3 +42,12 @@ def test_an_image_with_too_many_pixels_is_not_decoded():
 @pytest.mark.parametrize(("size", "shape"), [((1, 1), (8, 8)), ((40, 30), (30, 40)), ((4000, 3), (8, 256))])
 def test_an_image_keeps_its_own_size_within_the_bounds(size, shape):
     assert Preprocessing(8, 256).pixels_of(encoded(Image.new("RGB", size))).shape == (*shape, 3)
+
+
+def test_a_large_jpeg_is_decoded_small_and_gives_nearly_the_pixels_of_its_twin():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    content = encoded(COLOUR.resize((1600, 1200), Image.Resampling.BICUBIC), "JPEG", exif=exif)
+    quick, full = (Preprocessing(32, 32).pixels_of(one).astype(int) for one in (content, encoded(decode(content))))
+    assert decode(content, enough_side=64).size == (150, 200)
+    assert np.abs(quick - full).max() <= 4

@@ -43,6 +43,7 @@ def test_detect_without_a_model_exports_the_backbone_once_even_offline(backbone_
     assert "Exporting" in first.stderr and "Exporting" not in second.stderr and first.stdout == second.stdout
     assert rows.flagged.tolist() == [*wrong, True]
     assert rows.conflict.dropna().index.tolist() == [names[9], names[30]]
+    assert default_backbone.default_backbone(for_classes=True).stat().st_size < backbone_path.stat().st_size / 3
 
 
 def test_offline_and_without_the_model_it_says_so(tmp_path):
@@ -54,8 +55,10 @@ def test_offline_and_without_the_model_it_says_so(tmp_path):
 def test_it_says_what_it_downloads_before_it_does(monkeypatch, capsys, tmp_path):
     monkeypatch.setattr("labelsieve.training.backbone.bytes_to_download", lambda name: 88_000_000)
     said = []
-    monkeypatch.setattr("labelsieve.training.backbone.export_backbone", lambda *_: said.append(capsys.readouterr().err))
-    default_backbone.export("facebook/dinov2-small", tmp_path / "m.onnx", 168, "")
+    monkeypatch.setattr(
+        "labelsieve.training.backbone.export_backbone", lambda *_, int8: said.append(capsys.readouterr().err)
+    )
+    default_backbone.export("facebook/dinov2-small", tmp_path / "m.onnx", 168, "", int8=False)
     assert "facebook/dinov2-small (88 MB)" in said[0]
 
 
@@ -63,13 +66,15 @@ def test_without_the_train_extra_it_prints_the_command_that_is_needed(monkeypatc
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     monkeypatch.setenv("LABELSIEVE_CACHE_DIR", str(tmp_path))
     with pytest.raises(LabelSieveError, match="make setup"):
-        default_backbone.default_backbone()
+        default_backbone.default_backbone(for_classes=True)
 
 
 def test_embeddings_are_cached_on_disk_by_content(backbone_path, tmp_path):
     for name in ("a.png", "b.png"):
         samples.picture("stripes", seed=99).save(tmp_path / name)
-    first, second = (Engine(None, str(backbone_path)).embed([tmp_path / name]) for name in ("a.png", "b.png"))
+    first, second = (
+        Engine(None, str(backbone_path), for_classes=True).embed([tmp_path / name]) for name in ("a.png", "b.png")
+    )
     assert (first.cached, second.cached) == (False, True) and (first.values == second.values).all()
     assert DiskCache(cache_folder() / "embeddings" / "cache.db").read(["key"]) == [None]  # not a folder: a miss
 

@@ -1,0 +1,50 @@
+"""Time and peak memory as the input grows."""
+
+import numpy as np
+import pandas as pd
+
+from benchmarks import contenders
+from benchmarks.common import save_plot, show, subplots
+from benchmarks.embeddings import backbone_file
+from benchmarks.speed import cifar
+from benchmarks.timing import cost_of
+from labelsieve_service.cli.default_backbone import SIZE
+
+ROWS, IMAGES = (10_000, 100_000, 1_000_000), (1000, 10_000)
+
+
+def table(rows):
+    """20 columns that mix five hidden ones, as measurements do. A twentieth of the labels are wrong."""
+    rng = np.random.default_rng(0)
+    hidden = rng.normal(size=(rows, 5))
+    features = hidden @ np.random.default_rng(1).normal(size=(5, 20)) + rng.normal(0, 0.05, (rows, 20))
+    labels = hidden[:, 0] + np.sin(2 * hidden[:, 1]) + hidden[:, 2] * hidden[:, 3] + rng.normal(0, 0.2, rows)
+    return features, labels + (rng.random(rows) < 0.05) * rng.normal(0, 5, rows)
+
+
+def costs():
+    for method in ("auto", "ldnf"):
+        for rows in ROWS:
+            yield "rows", method, rows, cost_of(contenders.over_grpc, *table(rows), method, repeats=1 + (rows < 10**5))
+    images, labels, resnet20 = cifar()
+    for name, model in {"ResNet20": resnet20, "DINOv2-small, int8": backbone_file(SIZE, int8=True)}.items():
+        for count in IMAGES:
+            yield "images", name, count, cost_of(contenders.images_over_grpc, model, images[:count], labels[:count])
+
+
+def run():
+    rows = [{"unit": unit, "method": name, "size": size, **vars(cost)} for unit, name, size, cost in costs()]
+    figures = pd.DataFrame(rows)
+    figures["growth"] = figures.seconds / figures.groupby("method").seconds.shift()
+    show("Scale, over gRPC", figures.set_index("method").astype({"peak_mb": int}), digits=1)
+
+    figure, (time, memory) = subplots(2)
+    figure.set_figwidth(9)
+    for (name, unit), line in figures.groupby(["method", "unit"], sort=False):
+        [drawn] = time.loglog(line["size"], line.seconds, "o-", label=f"{name} ({unit})", markersize=4)
+        time.loglog(line["size"], line["size"] * line.seconds.iloc[0] / line["size"].iloc[0], ":", c=drawn.get_color())
+        memory.semilogx(line["size"], line.peak_mb, "o-", label=f"{name} ({unit})", markersize=4)
+    time.set(title="Time (dotted: in proportion)", xlabel="rows or images", ylabel="seconds")
+    memory.set(title="The service's peak memory", xlabel="rows or images", ylabel="MiB", ylim=(0, None))
+    memory.legend(fontsize=8, frameon=False)
+    save_plot(figure, "scale")

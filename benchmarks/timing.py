@@ -1,0 +1,55 @@
+"""Time and peak memory of one piece of work, in a process of its own so that nothing else counts."""
+
+import multiprocessing
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from tests.support.programs import Service
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_mb: float
+
+
+def cost_of(prepare, *arguments, repeats=1):
+    """`prepare` is a context manager that yields the work. The time is the best of the repeats."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_measure, prepare, arguments, repeats).result()
+
+
+@contextmanager
+def uncached_service(*options):
+    with Service("--cache-mb", 0, "--log-level", "warning", *options) as service:
+        yield service
+
+
+def _measure(prepare, arguments, repeats):
+    with prepare(*arguments) as work:
+        seconds = min(_seconds_of(work) for _ in range(repeats))
+        return Cost(seconds, _peak_mb())
+
+
+def _seconds_of(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def _peak_mb():
+    """This process's peak or, where it started a service, the service's and its largest worker's together."""
+    services = [child for child in psutil.Process().children() if "serve" in child.cmdline()]
+    if not services:
+        return _high_water_mb(psutil.Process())
+    return _high_water_mb(services[0]) + max(map(_high_water_mb, services[0].children(recursive=True)))
+
+
+def _high_water_mb(process):
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
