@@ -33,7 +33,7 @@ MIB = 2**20
 
 
 @contextmanager
-def watched(service):
+def watched(service, seconds=1):
     """Polls health on both transports and a small request. Yields the worst of each, and of the memory."""
     worst, done = Counter(), threading.Event()
 
@@ -59,7 +59,7 @@ def watched(service):
             done.set()
         polling.result()
     print(f"\nThe worst seconds and memory: {dict(worst)}")
-    assert 0 < max(worst["http"], worst["grpc"], worst["small"]) < 1
+    assert 0 < max(worst["http"], worst["grpc"], worst["small"]) < seconds
 
 
 def test_at_ten_times_its_capacity_it_sheds_load_stays_healthy_and_recovers():
@@ -99,7 +99,7 @@ def test_bursts_of_large_messages_of_unstated_size_leave_the_memory_as_it_was():
     junk = bytes(120 * MIB)
     with Service("--max-memory-mb", 512) as service, ThreadPoolExecutor(12) as pool:
         before = service.metric("memory_bytes") / MIB
-        with watched(service) as worst:
+        with watched(service, seconds=5) as worst:  # the copying in this process delays its own checks
             codes = Counter(pool.map(send, [12 * MIB, 40 * MIB, 120 * MIB] * 24))
         features, labels, _ = samples.table(500)
         assert post(service, "estimate_noise", features=features, labels=labels).status_code == 200
@@ -183,7 +183,7 @@ PAST_A_LIMIT = {
             b'{"labels":%s,"features":[%s%s]}' % (listed(b"1", 50_000), listed(b"0", 90_000), b",null" * 49_999)
         ),
     ),
-    "categories": ("--max-categories", lambda: with_categories(2_000_001)),
+    "categories": ("--max-categories", lambda: with_categories(1_500_001)),
     "classes": (
         "5000 classes",
         lambda: as_grpc(

@@ -92,9 +92,10 @@ def _split_column(column: Array, position: int) -> tuple[Array, Floats | None]:
     if None in others:
         row = np.flatnonzero(~is_text)[others.index(None)]
         raise InputError(f"features[{row}][{position}] is neither a number nor text; send one of them, or null.")
-    categories = dict.fromkeys(filter(None, texts))
-    limits.check(f"Column {position} of features", categories=len(categories))
-    numbered = dict(zip(categories, count(), strict=False))
+    if len(texts) > limits.in_force().categories:  # counted by their hashes, before a dictionary takes the memory
+        hashes = np.sort(np.fromiter(map(hash, filter(None, texts)), np.int64))
+        limits.check(f"Column {position} of features", categories=1 + int(np.count_nonzero(np.diff(hashes))))
+    numbered = dict(zip(dict.fromkeys(filter(None, texts)), count(), strict=False))
     codes = np.fromiter(map(numbered.get, texts, repeat(np.nan)), np.float64, len(texts))
     numbers = spread(np.array(others, dtype=np.float64), ~is_text, np.nan)
     return numbers, spread(codes, is_text, np.nan) if numbered else None

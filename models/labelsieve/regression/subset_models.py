@@ -24,12 +24,8 @@ def subset_predictions(rows: Rows, cache: Cache) -> tuple[Floats, bool]:
 
 
 def _predict(table: Table, rows: Rows) -> Floats:
-    neighbours = Neighbours(unit_scaled(table))
     part_of_row = assign_folds(len(rows.labels), PARTS, rows.seed, rows.groups)
-    predictions = np.empty((len(rows.labels), PARTS))
-    for part in range(PARTS):
-        members = np.flatnonzero(part_of_row == part)
-        around = rows.labels[neighbours.among(members, min(NEIGHBOURS, len(members)))]
-        # Averaging differences keeps the mean of equal labels exact.
-        predictions[:, part] = around[:, 0] + (around - around[:, :1]).mean(axis=1)
-    return predictions
+    parts = [np.flatnonzero(part_of_row == part) for part in range(PARTS)]
+    around = (rows.labels[nearest] for nearest in Neighbours(unit_scaled(table)).in_each(parts, NEIGHBOURS))
+    # Averaging differences keeps the mean of equal labels exact.
+    return np.column_stack([labels[:, 0] + (labels - labels[:, :1]).mean(axis=1) for labels in around])

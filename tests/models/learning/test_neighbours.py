@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labelsieve.learning.neighbours import exact, searches
+from labelsieve.learning.neighbours import exact, mutual, searches
 
 SHAPES = {
     "smooth": lambda rng, size: rng.normal(size=size),
@@ -24,8 +24,8 @@ def by_definition(points, members, count):
 @given(st.integers(1, 150), st.sampled_from([1, 2, 9, 40]), st.sampled_from([1, 3, 30]), st.integers(0, 99))
 def test_every_search_gives_the_answer_of_the_definition(search, shape, rows, columns, count, seed):
     rng = np.random.default_rng(seed)
-    points, members = SHAPES[shape](rng, (rows, columns)), np.sort(rng.permutation(rows)[: 1 + rows // 2])
-    count = min(count, len(members))
+    points, part_of_row = SHAPES[shape](rng, (rows, columns)), rng.permutation(rows) % 3
+    parts = [np.flatnonzero(part_of_row == part) for part in range(min(3, rows))]
 
     def chosen(self, members, count):
         searched = self._rough[self._copy_of[members]]
@@ -37,7 +37,9 @@ def test_every_search_gives_the_answer_of_the_definition(search, shape, rows, co
         patch.setattr(exact.Neighbours, "_quickest_search", chosen)
         for name in ("_FIRST_REACH", "_QUERIES_A_BLOCK", "_POINTS_A_BLOCK"):
             patch.setattr(searches, name, 7)
-        assert exact.Neighbours(points).among(members, count).tolist() == by_definition(points, members, count).tolist()
+        patch.setattr(mutual, "_ROWS_A_TILE", 4 * count)
+        for members, found in zip(parts, exact.Neighbours(points).in_each(parts, count), strict=True):
+            assert found.tolist() == by_definition(points, members, count).tolist()
 
 
 def test_a_large_table_with_copies_gets_it_too_and_a_row_is_not_its_own_neighbour():

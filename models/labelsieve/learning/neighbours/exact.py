@@ -5,13 +5,14 @@ import time
 import numpy as np
 
 from labelsieve.arrays import Floats, Indexes
-from labelsieve.learning.neighbours.searches import ProductSearch, Search, TreeSearch
+from labelsieve.learning.neighbours.mutual import closest_in_each
+from labelsieve.learning.neighbours.searches import Closest, ProductSearch, Search, TreeSearch
 from labelsieve.threads import in_parallel, single_threaded_blas
 
 # Beyond this, neither a tree nor the order along one axis rules much out.
 _MOST_COLUMNS_TO_PRUNE = 32
 _FEWEST_MEMBERS_FOR_A_TREE = 20_000
-_QUERIES_A_TASK, _WIDE_QUERIES_A_TASK, _QUERIES_A_TRIAL = 8192, 1024, 512
+_QUERIES_A_TASK, _QUERIES_A_TRIAL = 8192, 512
 _NUMBERS_AT_ONCE = 2**22
 
 
@@ -31,19 +32,24 @@ class Neighbours:
         self._rough = rough[self._firsts]
         self._rough -= centre
 
-    def among(self, members: Indexes, count: int) -> Indexes:
-        """For every row, the `count` nearest of `members`, nearest first. `members` is in ascending order."""
-        members = self._without_spare_copies(members, count)
-        found = np.empty((len(self._firsts), count), dtype=np.intp)
-        step = _QUERIES_A_TASK if self._can_prune else _WIDE_QUERIES_A_TASK
+    def in_each(self, parts: list[Indexes], count: int) -> list[Indexes]:
+        """For each part, every row's `count` nearest members, nearest first. The parts share out the rows, in order."""
+        parts = [self._without_spare_copies(members, count) for members in parts]
         with single_threaded_blas:
-            search = self._quickest_search(members, count)
+            if self._can_prune or min(map(len, parts)) <= count:
+                return [self._among(members, min(count, len(members)), None) for members in parts]
+            proposed = closest_in_each(self._rough, [self._copy_of[members] for members in parts], count + 1)
+            return [self._among(members, count, first) for members, first in zip(parts, proposed, strict=True)]
 
-            def settle(start: int) -> None:
-                queries = search.order[start : start + step]
-                found[queries] = self._settled(search, members, queries, count)
+    def _among(self, members: Indexes, count: int, first: Closest | None) -> Indexes:
+        found = np.empty((len(self._firsts), count), dtype=np.intp)
+        search = self._quickest_search(members, count)
 
-            in_parallel(settle, range(0, len(found), step))
+        def settle(start: int) -> None:
+            queries = search.order[start : start + _QUERIES_A_TASK]
+            found[queries] = self._settled(search, members, queries, count, first)
+
+        in_parallel(settle, range(0, len(found), _QUERIES_A_TASK))
         return found[self._copy_of]
 
     def _without_spare_copies(self, members: Indexes, count: int) -> Indexes:
@@ -68,13 +74,19 @@ class Neighbours:
         searches: list[Search] = [products, TreeSearch(self._rough, searched)]
         return min(searches, key=seconds_for)
 
-    def _settled(self, search: Search, members: Indexes, queries: Indexes, count: int) -> Indexes:
+    def _settled(
+        self, search: Search, members: Indexes, queries: Indexes, count: int, first: Closest | None
+    ) -> Indexes:
+        """Asks for more and more candidates, until the last is clearly further than those that are wanted."""
         found, unsure = np.empty((len(queries), count), dtype=np.intp), np.arange(len(queries))
         width = min(count + 1, len(members))
         while len(unsure):
             still_unsure = []
             for part in np.array_split(unsure, min(len(unsure), 1 + len(unsure) * width // _NUMBERS_AT_ONCE)):
-                positions, squares, error = search.closest(queries[part], width, is_precise=width > 4 * (count + 1))
+                if first and width == count + 1:
+                    positions, squares, error = first.of(queries[part])
+                else:
+                    positions, squares, error = search.closest(queries[part], width, is_precise=width > 4 * (count + 1))
                 candidates, margin = members[positions], 2 * error
                 is_sure = (squares[:, -1] > squares[:, count - 1] + margin) | (width == len(members))
                 is_close = is_sure & (np.diff(squares[:, : count + 1]) <= margin[:, None]).any(axis=1)
@@ -97,7 +109,7 @@ def ranked(points: Floats, rows: Indexes, candidates: Indexes) -> Indexes:
 
 def nearest_others(points: Floats, count: int) -> Indexes:
     """For each point, its `count` nearest neighbours, itself left out."""
-    found = Neighbours(points).among(np.arange(len(points)), count + 1)
+    [found] = Neighbours(points).in_each([np.arange(len(points))], count + 1)
     # Among repeated rows a point need not come first, or at all.
     itself_last = np.argsort(found == np.arange(len(points))[:, None], axis=1, kind="stable")
     return np.take_along_axis(found, itself_last[:, :count], axis=1)
