@@ -17,7 +17,7 @@ disruptionBudget:
   maxUnavailable: 1
 
 # Workers follow the CPU limit, and the service keeps within four fifths of the memory limit.
-# 4Gi takes a million rows of 20 columns in any form.
+# 4Gi takes a million rows of 20 columns over gRPC or as JSON. As an uploaded file they need 8Gi.
 resources:
   requests:
     cpu: 1

@@ -79,10 +79,12 @@ def _out_of_fold(
 def kernel_columns(points: Floats, landmarks: Indexes, sharpness: float) -> Floats:
     """Columns whose inner products approximate a Gaussian kernel (Nyström's method)."""
     lengths = np.einsum("ij,ij->i", points, points)
-    distances = np.maximum(lengths[:, None] + lengths[landmarks] - 2 * points @ points[landmarks].T, 0)
-    among_landmarks = distances[landmarks]
+    distances = points @ (-2 * points[landmarks].T)  # from here on in place: this is the largest array of all
+    distances += lengths[:, None]
+    distances += lengths[landmarks]
+    among_landmarks = np.maximum(distances, 0, out=distances)[landmarks]
     typical = np.median(among_landmarks) or among_landmarks.mean() or 1.0
-    kernel = np.exp(distances * (-sharpness / typical))
+    kernel = np.exp(np.multiply(distances, -sharpness / typical, out=distances), out=distances)
     values, vectors = np.linalg.eigh(kernel[landmarks])
     usable = values > 1e-10 * values.max()
     return np.asarray(kernel @ (vectors[:, usable] / np.sqrt(values[usable])))
