@@ -87,12 +87,13 @@ def run():
         for name in names:
             plot.plot(loops[name]["left"], "o-" if "auto" in name else "s--", label=name, markersize=4)
         plot.set(xlabel="round", ylabel="wrong labels left", xticks=range(ROUNDS + 1))
-        plot.set_yscale("symlog", linthresh=10)
-        plot.set_ylim(bottom=0)
-        plot.legend(fontsize=8, frameon=False)
+        plot.set(yscale="log", ylim=(3, 20_000))
+        plot.legend(fontsize=8, frameon=False, ncols=2 if plot is by_noise else 1)
     by_noise.set_title("1. The amount of noise")
     by_loss.set_title("3. The loss")
     (tops.wrong / tops.images).unstack().plot.bar(ax=by_epochs, rot=0, ylim=(0, 1.25), title="2. Training for longer")
+    for bars, (_, counts) in zip(by_epochs.containers, tops.groupby("given class"), strict=True):
+        by_epochs.bar_label(bars, [f"{row.wrong} of {row.images}" for row in counts.itertuples()], fontsize=8)
     by_epochs.set(ylabel="share of the top bin really wrong", yticks=np.linspace(0, 1, 6))
     by_epochs.legend(fontsize=8, frameon=False, ncols=2)
     save_plot(figure, "cleaning-loop")

@@ -60,5 +60,7 @@ def unseen():
 
 
 def run():
-    show("F1 with ResNet20 (cars-0: the share flagged)", pd.DataFrame({case: measure(case) for case in CASES}))
+    show(
+        "F1 with ResNet20 (cars-0: the share flagged)", pd.DataFrame({case: measure(case) for case in CASES}), digits=4
+    )
     unseen()
