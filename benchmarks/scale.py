@@ -36,15 +36,18 @@ def run():
     rows = [{"unit": unit, "method": name, "size": size, **vars(cost)} for unit, name, size, cost in costs()]
     figures = pd.DataFrame(rows)
     figures["growth"] = figures.seconds / figures.groupby("method").seconds.shift()
-    show("Scale, over gRPC", figures.set_index("method").astype({"peak_mb": int}), digits=1)
+    show("Scale, over gRPC", figures.set_index("method").astype({"peak_mb": int}), digits=2)
+    plot(figures)
 
+
+def plot(figures):
     figure, (time, memory) = subplots(2)
-    figure.set_figwidth(9)
+    figure.set_figwidth(10)
     for (name, unit), line in figures.groupby(["method", "unit"], sort=False):
         [drawn] = time.loglog(line["size"], line.seconds, "o-", label=f"{name} ({unit})", markersize=4)
         time.loglog(line["size"], line["size"] * line.seconds.iloc[0] / line["size"].iloc[0], ":", c=drawn.get_color())
         memory.semilogx(line["size"], line.peak_mb, "o-", label=f"{name} ({unit})", markersize=4)
     time.set(title="Time (dotted: in proportion)", xlabel="rows or images", ylabel="seconds")
     memory.set(title="The service's peak memory", xlabel="rows or images", ylabel="MiB", ylim=(0, None))
-    memory.legend(fontsize=8, frameon=False)
+    memory.legend(fontsize=8, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     save_plot(figure, "scale")

@@ -10,7 +10,7 @@ from benchmarks import contenders
 from benchmarks.common import image_case, panel, regression_tables, show
 from benchmarks.embeddings import backbone_file
 from benchmarks.resnet20 import model_file
-from benchmarks.timing import cost_of
+from benchmarks.timing import cost_of, costs_in_turns
 from labelsieve.threads import thread_count
 from labelsieve_service.cli.default_backbone import SIZE
 
@@ -27,48 +27,34 @@ def ldnf():
     protein = next((table.to_numpy(), labels) for name, table, labels in regression_tables() if name == "protein_casp")
     rng = np.random.default_rng(0)
     wide = rng.normal(size=(18_424, 512)), rng.normal(size=18_424)
-    plain, ours = (
-        cost_of(contenders.plain_ldnf, *protein, repeats=5),
-        cost_of(contenders.in_process, *protein, "ldnf", repeats=9),
+    ways = (contenders.in_process, contenders.over_rest, contenders.over_grpc)
+    plain, ours, rest, grpc = costs_in_turns(
+        (contenders.plain_ldnf, *protein), *((way, *protein, "ldnf") for way in ways), turns=3, repeats=3
     )
     yield "`ldnf`, protein_casp", "scikit-learn", ours, plain
-    yield (
-        "`ldnf`, 18,424 rows of 512",
-        "scikit-learn",
-        cost_of(contenders.in_process, *wide, "ldnf", repeats=2),
-        cost_of(contenders.plain_ldnf, *wide, repeats=2),
-    )
-    yield (
-        "`ldnf` over REST, protein_casp",
-        "scikit-learn, in-process",
-        cost_of(contenders.over_rest, *protein, "ldnf", repeats=9),
-        plain,
-    )
-    yield (
-        "`ldnf` over gRPC, protein_casp",
-        "ours, in-process",
-        cost_of(contenders.over_grpc, *protein, "ldnf", repeats=9),
-        ours,
-    )
+    yield "`ldnf` over REST, protein_casp", "scikit-learn, in-process", rest, plain
+    yield "`ldnf` over gRPC, protein_casp", "ours, in-process", grpc, ours
+    ours, plain = costs_in_turns((contenders.in_process, *wide, "ldnf"), (contenders.plain_ldnf, *wide), turns=2)
+    yield "`ldnf`, 18,424 rows of 512", "scikit-learn", ours, plain
 
 
 def auto():
-    # Every seventh case has each table or nearly, and each kind of noise.
+    # Every seventh case gives nine of the ten tables, and each kind of noise.
     tables = [(case.features, case.labels) for case in panel("regression_cases").cases()][::7]
-    yield (
-        f"`auto`, {len(tables)} cases of the panel",
-        "cleanlab with boosting",
-        cost_of(contenders.auto_on, tables),
-        cost_of(contenders.cleanlab_on, tables),
-    )
+    ours, theirs = cost_of(contenders.auto_on, tables), cost_of(contenders.cleanlab_on, tables)
+    yield f"`auto`, {len(tables)} cases of the panel", "cleanlab with boosting", ours, theirs
     hit, miss = (cost_of(contenders.auto_with_redis, tables, is_hit) for is_hit in (True, False))
     yield "the same over gRPC, Redis hits", "misses", hit, miss
 
 
 def images():
     contents, labels, model = cifar()
-    ours = cost_of(contenders.images_over_grpc, model, contents[:2048], labels[:2048], repeats=3)
-    theirs = cost_of(contenders.eager_resnet20, model, contents[:2048], repeats=3)
+    ours, theirs = costs_in_turns(
+        (contenders.images_over_grpc, model, contents[:2048], labels[:2048]),
+        (contenders.eager_resnet20, model, contents[:2048]),
+        turns=2,
+        repeats=2,
+    )
     yield "ResNet20 over gRPC, 2,048 PNGs", "eager torch", ours, theirs
     theirs = cost_of(contenders.eager_backbone, backbone_file(SIZE), contents[:128], repeats=2)
     for precision in ("float32", "int8"):

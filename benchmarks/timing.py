@@ -24,6 +24,12 @@ def cost_of(prepare, *arguments, repeats=1):
         return pool.submit(_measure, prepare, arguments, repeats).result()
 
 
+def costs_in_turns(*entries, turns, repeats=1):
+    """Each entry's best. Taking turns spreads a slow spell of the machine over all of them."""
+    rounds = [[cost_of(*entry, repeats=repeats) for entry in entries] for _ in range(turns)]
+    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds, strict=True)]
+
+
 @contextmanager
 def uncached_service(*options):
     with Service("--cache-mb", 0, "--log-level", "warning", *options) as service:
