@@ -42,7 +42,8 @@ def test_every_search_gives_the_answer_of_the_definition(search, shape, rows, co
             assert found.tolist() == by_definition(points, members, count).tolist()
 
 
-def test_a_large_table_with_copies_gets_it_too_and_a_row_is_not_its_own_neighbour():
+def test_a_large_table_with_copies_gets_it_too_and_a_row_is_not_its_own_neighbour(monkeypatch):
+    monkeypatch.setattr(exact, "_FEWEST_MEMBERS_FOR_A_TREE", 2048)
     points = np.random.default_rng(0).normal(size=(2500, 3)).round(1)
     everyone = by_definition(points, np.arange(len(points)), 5)
     others = [[row for row in nearest if row != own][:4] for own, nearest in enumerate(everyone.tolist())]

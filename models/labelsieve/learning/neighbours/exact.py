@@ -6,10 +6,10 @@ import numpy as np
 
 from labelsieve.arrays import Floats, Indexes
 from labelsieve.learning.neighbours.mutual import closest_in_each
-from labelsieve.learning.neighbours.searches import Closest, ProductSearch, Search, TreeSearch
+from labelsieve.learning.neighbours.searches import Closest, ProductSearch, Search, TreeSearch, compact_order
 from labelsieve.threads import in_parallel, single_threaded_blas
 
-# Beyond this, neither a tree nor the order along one axis rules much out.
+# Beyond this, neither a tree nor a box rules much out.
 _MOST_COLUMNS_TO_PRUNE = 32
 _FEWEST_MEMBERS_FOR_A_TREE = 20_000
 _QUERIES_A_TASK, _QUERIES_A_TRIAL = 8192, 512
@@ -27,7 +27,7 @@ class Neighbours:
             if self._can_prune:  # onto the principal axes, the widest first
                 rough, centre = points - centre, 0
                 rough = rough @ np.linalg.eigh(rough.T @ rough)[1][:, ::-1]
-        order = np.argsort(rough[firsts, 0])
+        order = compact_order(rough[firsts, :_MOST_COLUMNS_TO_PRUNE])
         self._firsts, self._copy_of = firsts[order], np.argsort(order)[copy_of]
         self._rough = rough[self._firsts]
         self._rough -= centre
@@ -46,7 +46,7 @@ class Neighbours:
         search = self._quickest_search(members, count)
 
         def settle(start: int) -> None:
-            queries = search.order[start : start + _QUERIES_A_TASK]
+            queries = np.arange(start, min(start + _QUERIES_A_TASK, len(found)))
             found[queries] = self._settled(search, members, queries, count, first)
 
         in_parallel(settle, range(0, len(found), _QUERIES_A_TASK))
@@ -62,13 +62,15 @@ class Neighbours:
         """That depends on the data's inner dimension more than on its shape, so both are tried."""
         searched = self._rough[self._copy_of[members]]
         products = ProductSearch(self._rough, searched, can_prune=self._can_prune)
-        if not self._can_prune or len(members) < _FEWEST_MEMBERS_FOR_A_TREE:
+        if not self._can_prune or min(len(members), len(self._rough)) < _FEWEST_MEMBERS_FOR_A_TREE:
             return products
 
         def seconds_for(search: Search) -> float:
             started = time.thread_time()
-            for start in (len(search.order) // 4, len(search.order) // 2):
-                search.closest(search.order[start : start + _QUERIES_A_TRIAL], count + 1, is_precise=False)
+            for start in (len(self._rough) // 4, len(self._rough) // 2):
+                search.closest(
+                    np.arange(_QUERIES_A_TRIAL) + start - start % _QUERIES_A_TRIAL, count + 1, is_precise=False
+                )
             return time.thread_time() - started
 
         searches: list[Search] = [products, TreeSearch(self._rough, searched)]
@@ -86,14 +88,14 @@ class Neighbours:
                 if first and width == count + 1:
                     positions, squares, error = first.of(queries[part])
                 else:
-                    positions, squares, error = search.closest(queries[part], width, is_precise=width > 4 * (count + 1))
+                    positions, squares, error = search.closest(queries[part], width, is_precise=width > 2 * (count + 1))
                 candidates, margin = members[positions], 2 * error
                 is_sure = (squares[:, -1] > squares[:, count - 1] + margin) | (width == len(members))
                 is_close = is_sure & (np.diff(squares[:, : count + 1]) <= margin[:, None]).any(axis=1)
                 candidates[is_close] = ranked(self._points, self._firsts[queries[part[is_close]]], candidates[is_close])
                 found[part] = candidates[:, :count]
                 still_unsure.append(part[~is_sure])
-            unsure, width = np.concatenate(still_unsure), min(4 * width, len(members))
+            unsure, width = np.concatenate(still_unsure), min(width * (2 if width == count + 1 else 4), len(members))
         return found
 
 

@@ -8,9 +8,9 @@ from scipy.spatial import KDTree
 
 from labelsieve.arrays import Array, Floats, Indexes
 
-_FIRST_REACH, _REACH_GROWTH = 448, 3
-# A block of distances of this size stays in the processor's cache. With many columns, the product itself matters more.
-_QUERIES_A_BLOCK, _WIDE_QUERIES_A_BLOCK, _POINTS_A_BLOCK = 128, 1024, 4096
+_FIRST_REACH, _REACH_GROWTH, _AXES_OF_A_BOX = 896, 4, 4
+# A block of distances of this size stays in the processor's cache.
+_QUERIES_A_BLOCK, _POINTS_A_BLOCK = 256, 2048
 _MOST_TO_PICK_ONE_BY_ONE = 24
 
 
@@ -26,9 +26,6 @@ class Closest(NamedTuple):
 
 
 class Search(Protocol):
-    # The order in which the queries are quickest to answer.
-    order: Indexes
-
     def closest(self, queries: Indexes, count: int, *, is_precise: bool) -> Closest: ...
 
 
@@ -38,7 +35,6 @@ class TreeSearch:
     def __init__(self, queries: Floats, points: Floats) -> None:
         self._queries, self._tree = queries, KDTree(points, leafsize=32, balanced_tree=False)
         self._longest = np.sqrt(squared_lengths(points).max())
-        self.order = KDTree(queries, leafsize=256, balanced_tree=False, compact_nodes=False).indices
 
     def closest(self, queries: Indexes, count: int, *, is_precise: bool) -> Closest:
         rows = self._queries[queries]
@@ -50,40 +46,36 @@ class TreeSearch:
 class ProductSearch:
     """Distances as matrix products, in float32 unless they must be precise.
 
-    The queries come sorted along the first axis. With `can_prune`, each looks only at the points beside it on that
-    axis, and further if it must.
+    With `can_prune`, a block of queries looks only at the points nearest to its box, and at more if it must.
     """
 
     def __init__(self, queries: Floats, points: Floats, *, can_prune: bool) -> None:
-        self._queries, self.order = queries, np.arange(len(queries))
-        self._positions = np.argsort(points[:, 0])
-        self._points = points[self._positions]
-        self._axis = np.r_[-np.inf, self._points[:, 0], np.inf]
+        self._queries, self._points = queries, points
         self._longest = np.sqrt(squared_lengths(points).max())
         self._reach = _FIRST_REACH if can_prune else len(points)
-        self._block = _QUERIES_A_BLOCK if can_prune else _WIDE_QUERIES_A_BLOCK
         self._singles = self._factors(np.float32)
 
     def closest(self, queries: Indexes, count: int, *, is_precise: bool) -> Closest:
         factors, rows = self._doubles if is_precise else self._singles, self._queries[queries]
         padded = np.ones((len(rows), rows.shape[1] + 1), factors.dtype)
         padded[:, :-1] = rows
-        lengths, along = squared_lengths(rows), rows[:, 0]
-        places = np.searchsorted(self._axis[1:-1], along)
         positions, squares = np.empty((len(rows), count), dtype=np.intp), np.empty((len(rows), count))
-        unsure, reach, error = np.arange(len(rows)), max(self._reach, count), np.empty(len(rows))
+        lengths, (error, unseen) = squared_lengths(rows), np.empty((2, len(rows)))
+        query_axes, point_axes = (
+            np.array(side[:, :_AXES_OF_A_BOX].T, factors.dtype, order="C") for side in (rows, self._points)
+        )
+        unsure, reach = np.arange(len(rows)), max(self._reach, count)
         while len(unsure):
-            bounds = np.empty((2, len(unsure)), dtype=np.intp)
-            for start in range(0, len(unsure), self._block):
-                block = unsure[start : start + self._block]
-                low, high = max(0, places[block[0]] - reach), min(len(factors), places[block[-1]] + reach)
-                positions[block], squares[block] = _least_products(padded[block], factors, low, high, count)
-                bounds[:, start : start + self._block] = [[low], [high + 1]]
+            for start in range(0, len(unsure), _QUERIES_A_BLOCK):
+                block = unsure[start : start + _QUERIES_A_BLOCK]
+                near, unseen[block] = _near_box(query_axes.take(block, axis=1), point_axes, reach)
+                looked_at = factors if len(near) == len(factors) else factors.take(near, axis=0)
+                columns, squares[block] = _least_products(padded.take(block, axis=0), looked_at, count)
+                positions[block] = near[columns]
             squares[unsure] += lengths[unsure, None]
             error[unsure] = rounding_error(lengths[unsure], squares[unsure, -1], self._longest, factors)
-            unseen = np.abs(self._axis[bounds] - along[unsure]).min(axis=0) ** 2
-            unsure, reach = unsure[unseen < squares[unsure, -1] + error[unsure]], _REACH_GROWTH * reach
-        return Closest(self._positions[positions], squares, error)
+            unsure, reach = unsure[unseen[unsure] < squares[unsure, -1] + 2 * error[unsure]], _REACH_GROWTH * reach
+        return Closest(positions, squares, error)
 
     @cached_property
     def _doubles(self) -> Array:
@@ -97,15 +89,35 @@ class ProductSearch:
         return factors
 
 
-def _least_products(rows: Array, factors: Array, low: int, high: int, count: int) -> tuple[Indexes, Array]:
-    if high - low <= max(_POINTS_A_BLOCK, 4 * count):
-        columns, products = least(rows @ factors[low:high].T, count)
-        return columns + low, products
-    middle = (low + high) // 2
-    halves = (_least_products(rows, factors, *half, count) for half in ((low, middle), (middle, high)))
-    positions, products = map(np.hstack, zip(*halves, strict=True))
-    columns, products = least(products, count)
-    return np.take_along_axis(positions, columns, axis=1), products
+def compact_order(rows: Floats) -> Indexes:
+    """An order in which each block of queries lies in a small box, as both searches like them."""
+    if len(rows) <= _QUERIES_A_BLOCK:
+        return np.arange(len(rows))
+    half = _QUERIES_A_BLOCK * -(-len(rows) // (2 * _QUERIES_A_BLOCK))
+    leading = rows[:, :_AXES_OF_A_BOX]
+    order = np.argpartition(leading[:, leading[:: 1 + len(rows) // 256].var(axis=0).argmax()], half)
+    return np.concatenate([side[compact_order(leading[side])] for side in (order[:half], order[half:])])
+
+
+def _near_box(query_axes: Array, point_axes: Array, reach: int) -> tuple[Indexes, float]:
+    """The points nearest to the box around some queries, and the least squared distance from it to any other."""
+    if 2 * reach >= point_axes.shape[1]:
+        return np.arange(point_axes.shape[1]), np.inf
+    outside = np.maximum(point_axes, query_axes.min(axis=1, keepdims=True))
+    np.minimum(outside, query_axes.max(axis=1, keepdims=True), out=outside)
+    outside -= point_axes
+    gaps = np.einsum("ij,ij->j", outside, outside)
+    order = np.argpartition(gaps, reach)
+    return order[:reach], gaps[order[reach]]
+
+
+def _least_products(rows: Array, factors: Array, count: int) -> tuple[Indexes, Array]:
+    if len(factors) <= max(_POINTS_A_BLOCK, 4 * count):
+        return least(rows @ factors.T, count)
+    middle = len(factors) // 2
+    first, second = (_least_products(rows, half, count) for half in (factors[:middle], factors[middle:]))
+    columns, products = least(np.hstack([first[1], second[1]]), count)
+    return np.take_along_axis(np.hstack([first[0], second[0] + middle]), columns, axis=1), products
 
 
 def least(values: Array, count: int) -> tuple[Indexes, Array]:
