@@ -183,7 +183,7 @@ PAST_A_LIMIT = {
             b'{"labels":%s,"features":[%s%s]}' % (listed(b"1", 50_000), listed(b"0", 90_000), b",null" * 49_999)
         ),
     ),
-    "categories": ("--max-categories", lambda: with_categories(1_500_001)),
+    "categories": ("--max-categories", lambda: with_categories(1_200_001)),
     "classes": (
         "5000 classes",
         lambda: as_grpc(

@@ -47,7 +47,7 @@ class Settings:
     max_rows: Annotated[int, _option("max-rows", "Rows of a request.", min=1)] = 10_000_000
     max_columns: Annotated[int, _option("max-columns", "Columns of a table.", min=1)] = 100_000
     max_cells: Annotated[int, _option("max-cells", "Rows times columns, or times classes.", min=1)] = 250_000_000
-    max_categories: Annotated[int, _option("max-categories", "Different texts in a column.", min=1)] = 1_500_000
+    max_categories: Annotated[int, _option("max-categories", "Different texts in a column.", min=1)] = 1_200_000
     max_classes: Annotated[int, _option("max-classes", "Classes of a request.", min=2)] = 5000
     max_images: Annotated[int, _option("max-images", "Images of a request.", min=1)] = 200_000
     # Pillow opens nothing larger.
