@@ -10,7 +10,7 @@ from benchmarks import contenders
 from benchmarks.common import image_case, panel, regression_tables, show
 from benchmarks.embeddings import backbone_file
 from benchmarks.resnet20 import model_file
-from benchmarks.timing import cost_of, costs_in_turns
+from benchmarks.timing import cost_of, costs_in_turns, seconds_of
 from labelsieve.threads import thread_count
 from labelsieve_service.cli.default_backbone import SIZE
 
@@ -23,17 +23,28 @@ def cifar():
         return [paths[row].read_bytes() for row in order], labels[order], model_file("cifar-aggregate", paths, labels)
 
 
+def protein_casp():
+    return next((table.to_numpy(), labels) for name, table, labels in regression_tables() if name == "protein_casp")
+
+
+def grpc_overhead():
+    """It is smaller than the machine's swings, so the two calls alternate and each pair gives a ratio."""
+    table = protein_casp()
+    with contenders.in_process(*table, "ldnf") as direct, contenders.over_grpc(*table, "ldnf") as remote:
+        ratio = np.median([seconds_of(remote) / seconds_of(direct) for _ in range(25)])
+    print(f"\nOver gRPC, `ldnf` on protein_casp takes {ratio - 1:.0%} longer than in-process.")
+
+
 def ldnf():
-    protein = next((table.to_numpy(), labels) for name, table, labels in regression_tables() if name == "protein_casp")
+    protein = protein_casp()
     rng = np.random.default_rng(0)
     wide = rng.normal(size=(18_424, 512)), rng.normal(size=18_424)
-    ways = (contenders.in_process, contenders.over_rest, contenders.over_grpc)
-    plain, ours, rest, grpc = costs_in_turns(
+    ways = (contenders.in_process, contenders.over_rest)
+    plain, ours, rest = costs_in_turns(
         (contenders.plain_ldnf, *protein), *((way, *protein, "ldnf") for way in ways), turns=3, repeats=3
     )
     yield "`ldnf`, protein_casp", "scikit-learn", ours, plain
     yield "`ldnf` over REST, protein_casp", "scikit-learn, in-process", rest, plain
-    yield "`ldnf` over gRPC, protein_casp", "ours, in-process", grpc, ours
     ours, plain = costs_in_turns((contenders.in_process, *wide, "ldnf"), (contenders.plain_ldnf, *wide), turns=2)
     yield "`ldnf`, 18,424 rows of 512", "scikit-learn", ours, plain
 
@@ -78,3 +89,4 @@ def compare(*groups):
 
 def run():
     compare(ldnf, auto, images)
+    grpc_overhead()

@@ -38,11 +38,11 @@ def uncached_service(*options):
 
 def _measure(prepare, arguments, repeats):
     with prepare(*arguments) as work:
-        seconds = min(_seconds_of(work) for _ in range(repeats))
+        seconds = min(seconds_of(work) for _ in range(repeats))
         return Cost(seconds, _peak_mb())
 
 
-def _seconds_of(work):
+def seconds_of(work):
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
