@@ -31,8 +31,8 @@ def costs_in_turns(*entries, turns, repeats=1):
 
 
 @contextmanager
-def uncached_service(*options):
-    with Service("--cache-mb", 0, "--log-level", "warning", *options) as service:
+def uncached_service(*options, wrapper=()):
+    with Service("--cache-mb", 0, "--log-level", "warning", *options, wrapper=wrapper) as service:
         yield service
 
 

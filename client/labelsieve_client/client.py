@@ -22,7 +22,6 @@ Arguments = ParamSpec("Arguments")
 DEFAULT_TARGET = "127.0.0.1:50051"
 _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5.0
-_SERVICE_NAME = pb.DESCRIPTOR.services_by_name["LabelSieveService"].full_name
 # A stopping replica cancels the calls that reach it as it closes. Our own cancelling raises another error.
 _GONE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED)
 _CHANNEL_OPTIONS = [
@@ -78,7 +77,9 @@ class _BaseClient:
 
     def _start(self, rpc: str, request: Any, deadline: float | None) -> Any:
         timeout = None if deadline is None else max(0.0, deadline - time.monotonic())
-        method = self._channel.unary_unary(f"/{_SERVICE_NAME}/{rpc}", None, getattr(pb, f"{rpc}Response").FromString)
+        method = self._channel.unary_unary(
+            f"/{metadata.SERVICE_NAME}/{rpc}", None, getattr(pb, f"{rpc}Response").FromString
+        )
         start = getattr(method, "future", method)  # an asyncio call is a future already
         content = request.SerializeToString()
         return start(content, timeout=timeout, metadata=((metadata.SIZE, str(len(content))), *self._authorization))

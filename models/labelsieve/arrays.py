@@ -24,3 +24,7 @@ def highest(values: Floats, count: int, among: Mask) -> Mask:
     marked = np.zeros(len(values), dtype=bool)
     marked[candidates[np.argsort(-values[candidates], kind="stable")[:count]]] = True
     return marked
+
+
+def squared_lengths(rows: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", rows, rows))

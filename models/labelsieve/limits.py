@@ -38,3 +38,7 @@ def check(field: str, **counts: int) -> None:
             raise TooLargeError(
                 f"{field} has more than {most:,} {name}; send fewer at a time, or raise the service's --max-{name}."
             )
+
+
+def check_shape(field: str, rows: int, columns: int = 1) -> None:
+    check(field, rows=rows, columns=columns, cells=rows * columns)

@@ -47,7 +47,7 @@ def as_array(values: Any, field: str) -> Array:
 
     if array.ndim not in (1, 2):
         raise InputError(f"{field} has {array.ndim} dimensions; send one value or one flat list for each row.")
-    _check_size(field, *array.shape)
+    limits.check_shape(field, *array.shape)
     if array.dtype.kind in "mM":
         array = array.astype(f"{array.dtype.kind}8[us]")
     if array.dtype.kind not in _NUMERIC_KINDS:
@@ -116,18 +116,14 @@ def place_of(field: str, array: Array, flat_index: int) -> str:
     return field + "".join(f"[{index}]" for index in np.unravel_index(flat_index, array.shape))
 
 
-def _check_size(field: str, rows: int, columns: int = 1) -> None:
-    limits.check(field, rows=rows, columns=columns, cells=rows * columns)
-
-
 def _from_sequence(values: Sequence[Any], field: str) -> Array:
-    _check_size(field, len(values))
+    limits.check_shape(field, len(values))
     # Filled by hand, because numpy would widen every text cell to the longest and unfold nested lists.
     are_rows = [issubclass(kind, _ROW_TYPES) for kind in set(map(type, values))]
     if not any(are_rows):
         return np.fromiter(values, dtype=object, count=len(values))
     first, width = next((index, len(row)) for index, row in enumerate(values) if isinstance(row, _ROW_TYPES))
-    _check_size(field, len(values), width)
+    limits.check_shape(field, len(values), width)
     if not all(are_rows) or len(set(map(len, values))) > 1:
         values = [[None] * width if row is None else row for row in values]
         for index, row in enumerate(values):

@@ -34,7 +34,7 @@ def read_table(features: Any, rows: int) -> Table:
         check_length("features", len(block), rows)
     blocks = [block[:, None] if block.ndim == 1 else block for block in blocks]
     columns = sum(block.shape[1] for block in blocks)
-    limits.check("features", columns=columns, cells=rows * columns)
+    limits.check_shape("features", rows, columns)
     if not columns:
         raise InputError("features has no columns; send at least one value for each row.")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cho_solve, solve_triangular
 
-from labelsieve.arrays import Floats, Indexes
+from labelsieve.arrays import Floats, Indexes, squared_lengths
 from labelsieve.threads import in_parallel
 
 LINEAR_PENALTIES = (1e-6, 1e-2, 3, 100, 1000)
@@ -78,7 +78,7 @@ def _out_of_fold(
 
 def kernel_columns(points: Floats, landmarks: Indexes, sharpness: float) -> Floats:
     """Columns whose inner products approximate a Gaussian kernel (Nyström's method)."""
-    lengths = np.einsum("ij,ij->i", points, points)
+    lengths = squared_lengths(points)
     distances = points @ (-2 * points[landmarks].T)  # from here on in place: this is the largest array of all
     distances += lengths[:, None]
     distances += lengths[landmarks]

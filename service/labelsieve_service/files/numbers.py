@@ -24,7 +24,7 @@ def is_missing(cell: str) -> bool:
 
 
 def number_from(cell: str, *, decimal_comma: bool) -> float | None:
-    if not decimal_comma and _PLAIN.fullmatch(cell):  # nearly every cell, and several times as quick
+    if not decimal_comma and _PLAIN.fullmatch(cell):  # several times as quick
         return float(cell)
     text = unicodedata.normalize("NFKC", cell).translate(_ORNAMENTS)
     if decimal_comma:

@@ -38,22 +38,19 @@ def read_request(message: Message, kind: type[Request]) -> Request:
 
 def _rows_of(values: Any, field: str) -> list[Any]:
     """Measured first, because Python's objects take several times the memory of the message."""
-    limits.check(field, rows=len(values))
-    width = len(values[0].list_value.values)
-    limits.check(field, columns=width, cells=len(values) * width)
+    limits.check_shape(field, len(values), len(values[0].list_value.values))
     return [plain(cell) for cell in values]
 
 
 def _unpack(packed: pb.PackedArray, field: str) -> Array:
+    name = field.removeprefix("packed_")
     if packed.type not in DTYPES or len(packed.shape) not in (1, 2):
-        name = field.removeprefix("packed_")
         if len(packed.shape) > 2:
             raise InputError(
                 f"{name} has {len(packed.shape)} dimensions; send one value or one flat list for each row."
             )
         raise InputError(f"{field} has no type or no shape; set both.")
-    limits.check(field.removeprefix("packed_"), rows=packed.shape[0], cells=math.prod(packed.shape))
-    limits.check(field.removeprefix("packed_"), columns=math.prod(packed.shape[1:]))
+    limits.check_shape(name, *packed.shape)
     data, dtype = packed.data, DTYPES[packed.type]
     if len(data) != math.prod(packed.shape) * dtype.itemsize:
         raise InputError(f"{field} has {len(data)} bytes, which its shape and type do not account for; mend the shape.")

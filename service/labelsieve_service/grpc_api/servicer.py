@@ -9,8 +9,7 @@ from typing import Any
 import grpc
 
 from labelsieve.errors import InputError, LabelSieveError, ModelError, TooLargeError
-from labelsieve_client.metadata import RETRY_AFTER, SIZE
-from labelsieve_client.v1 import labelsieve_pb2 as pb
+from labelsieve_client.metadata import RETRY_AFTER, SERVICE_NAME, SIZE
 from labelsieve_service.errors import BusyError, FaultError, ModelNotFoundError, StoppingError, UnauthenticatedError
 from labelsieve_service.grpc_api import jobs
 from labelsieve_service.grpc_api.side_services import Context, add_health, add_reflection, metadata_of
@@ -19,7 +18,6 @@ from labelsieve_service.operating.keys import Keys
 from labelsieve_service.operating.requests import ID_HEADER, for_the_caller, observed
 from labelsieve_service.work.pool import SECONDS_BETWEEN_LOOKS, Pool
 
-SERVICE_NAME = pb.DESCRIPTOR.services_by_name["LabelSieveService"].full_name
 STATUS_OF = {
     InputError: grpc.StatusCode.INVALID_ARGUMENT,
     UnauthenticatedError: grpc.StatusCode.UNAUTHENTICATED,

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -56,11 +57,7 @@ class Session:
         """All that the page shows."""
         with self._lock:
             rounds, standing = self.corrections.rounds, self.corrections.standing()
-            finds = [{"decided": 0, "found": 0} for _ in rounds]
-            for decision in standing.values():
-                if 1 <= decision.round <= len(rounds):
-                    finds[decision.round - 1]["decided"] += 1
-                    finds[decision.round - 1]["found"] += decision.label != decision.given
+            finds = [_finds_of(number, standing.values()) for number in range(1, len(rounds) + 1)]
             suspects = [
                 suspect.model_dump()
                 | {"index": (index := self._index_of[suspect.path]), "given": self.images.labels[index]}
@@ -91,8 +88,8 @@ class Session:
         standing = self.corrections.standing()
         labels: Labels = list(corrected_labels(self.images, self.corrections))
         confirmed = np.array([name in standing for name in self.images.names])
-        last = [decision for decision in standing.values() if decision.round == len(self.corrections.rounds)]
-        hit_rate = sum(decision.label != decision.given for decision in last) / max(1, len(last))
+        last = _finds_of(len(self.corrections.rounds), standing.values())
+        hit_rate = last["found"] / max(1, last["decided"])
         try:
             detection = detector(labels, confirmed)
             suspects = [
@@ -137,6 +134,11 @@ def corrected_labels(images: ImageSet, corrections: Corrections) -> list[str | N
         standing[name].label if name in standing else given
         for name, given in zip(images.names, images.labels, strict=True)
     ]
+
+
+def _finds_of(number: int, decisions: Iterable[Decision]) -> dict[str, int]:
+    are_wrong = [decision.label != decision.given for decision in decisions if decision.round == number]
+    return {"decided": len(are_wrong), "found": sum(are_wrong)}
 
 
 def _in_words(decision: Decision | None) -> str | None:

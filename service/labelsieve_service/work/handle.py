@@ -45,7 +45,7 @@ class WorkerHandle:
                     case "count", operation, judged, flagged:
                         metrics.ROWS_JUDGED.labels(operation).inc(judged)
                         metrics.ROWS_FLAGGED.labels(operation).inc(flagged)
-                    case _, outcome:
+                    case "outcome", outcome:
                         return outcome  # type: ignore[no-any-return]
         except (ConnectionError, EOFError):
             if self.killed_for:

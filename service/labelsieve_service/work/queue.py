@@ -38,12 +38,15 @@ class WorkQueue:
         self._main: set[Ticket] = set()
         self._express: set[Ticket] = set()
         self.waiting: list[Ticket] = []
-        self.held_bytes = 0
         self.is_closed = False
 
     @property
     def running(self) -> int:
         return len(self._main) + len(self._express)
+
+    @property
+    def held_bytes(self) -> int:
+        return sum(ticket.size for ticket in self._held)
 
     @contextmanager
     def ticket(self, size: int) -> Iterator[Ticket]:
@@ -57,17 +60,16 @@ class WorkQueue:
             self._check_has_place(ticket)
             yield ticket
         finally:
-            self.held_bytes -= ticket.size
             for tickets in (self._held, self._main, self._express, self.waiting):
                 if ticket in tickets:
                     tickets.remove(ticket)
             self._start_next()
 
     def grow(self, ticket: Ticket, size: int) -> None:
-        more = max(0, size - ticket.size)
-        ticket.size += more
-        self.held_bytes += more
-        if more and self.held_bytes > self._memory_bytes // 4 + ticket.is_small * _ROOM_KEPT_FOR_SMALL:
+        if size <= ticket.size:
+            return
+        ticket.size = size
+        if self.held_bytes > self._memory_bytes // 4 + ticket.is_small * _ROOM_KEPT_FOR_SMALL:
             raise BusyError(_FULL)
 
     async def turn(self, ticket: Ticket) -> None:

@@ -61,15 +61,15 @@ def serve_jobs(link: socket.socket, models: ModelFolder, stated: limits.Limits) 
     core = Core(service, models, service.count)
     service.send(os.getpid())
     while True:
-        service.send(*_outcome(pickle.loads(service.receive()), core, service.receive()))
+        service.send("outcome", _outcome(pickle.loads(service.receive()), core, service.receive()))
 
 
-def _outcome(job: Job[Any], core: Core, content: bytes) -> tuple[str, object]:
+def _outcome(job: Job[Any], core: Core, content: bytes) -> object:
     try:
-        return "answer", job(core, content)
+        return job(core, content)
     except LabelSieveError as error:
-        return "failure", error
+        return error
     except MemoryError:
-        return "failure", TooLargeError(NEEDS_MORE_MEMORY)
+        return TooLargeError(NEEDS_MORE_MEMORY)
     except Exception as error:
-        return "failure", FaultError(trace_of(error))
+        return FaultError(trace_of(error))

@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from labelsieve.arrays import Array, Floats, Indexes
-from labelsieve.learning.neighbours.searches import Closest, least, rounding_error, squared_lengths
+from labelsieve.arrays import Array, Floats, Indexes, squared_lengths
+from labelsieve.learning.neighbours.searches import Closest, least, rounding_error
 from labelsieve.threads import in_parallel
 
 _ROWS_A_TILE = 1536

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy.spatial import KDTree
 
-from labelsieve.arrays import Array, Floats, Indexes
+from labelsieve.arrays import Array, Floats, Indexes, squared_lengths
 
 _FIRST_REACH, _REACH_GROWTH, _AXES_OF_A_BOX = 896, 4, 4
 # A block of distances of this size stays in the processor's cache.
@@ -133,10 +133,6 @@ def least(values: Array, count: int) -> tuple[Indexes, Array]:
         cells = row_starts + values.argmin(axis=1, out=columns[rank])
         lowest[rank], flat[cells] = flat[cells], np.inf
     return columns.T, lowest.T
-
-
-def squared_lengths(rows: Floats) -> Floats:
-    return np.asarray(np.einsum("ij,ij->i", rows, rows))
 
 
 def rounding_error(query_squares: Floats, furthest_squares: Floats, longest: float, factors: Array) -> Floats:
