@@ -8,7 +8,7 @@ PROTO_OUT ?= client
 export ORT_DISABLE_TELEMETRY := 1
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/kubernetes/bin:$(PATH)
 
-.PHONY: serve setup test lint proto lock bench verify
+.PHONY: serve setup test lint proto lock bench fit verify
 
 serve: .venv/.serving
 	@exec $(BIN)/labelsieve serve $(ARGS)
@@ -36,6 +36,9 @@ lock: setup
 
 bench: setup
 	LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/python -m benchmarks $(ARGS)
+
+fit: setup
+	LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/python -m benchmarks.fit_posterior
 
 verify: setup
 	@command -v kube-apiserver >/dev/null || ! command -v micromamba >/dev/null || \

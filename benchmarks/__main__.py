@@ -12,6 +12,7 @@ NAMES = [
     "cleaning_loop",
     "class_tables",
     "backbone",
+    "real_errors",
     "speed",
     "scale",
     "replicas",

@@ -1,8 +1,5 @@
 """The pretrained backbone with its probe, beside cleanlab on the same embeddings."""
 
-import tempfile
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 from cleanlab.filter import find_label_issues
@@ -13,21 +10,15 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.preprocessing import scale
 
-from benchmarks.common import panel, show
-from benchmarks.embeddings import embeddings_of
+from benchmarks.common import show
+from benchmarks.embeddings import case_embeddings, embeddings_of
 from labelsieve import detect_label_noise, filter_regression
 from labelsieve_service.cli.default_backbone import SIZE
 from tests.support.samples import encoded
 
 CASES = ("cars-5", "cars-40", "cifar-aggregate", "cifar-random1", "cifar-worst", "cifar-true")
+LOOK_ALIKES = {"cat": "dog", "automobile": "truck", "deer": "horse"}
 SIZES, IMAGES_FOR_SIZES = (112, SIZE), 2000
-
-
-def embedded(case, size, most=None, int8=False):
-    with tempfile.TemporaryDirectory() as scratch:
-        truth = panel("image_cases").write(case, Path(scratch))[:most]
-        features = embeddings_of([Path(scratch, name).read_bytes() for name in truth.index], size, int8)
-    return features, np.array([name.split("/")[0] for name in truth.index]), truth.to_numpy(str)
 
 
 def with_cleanlab(features, labels):
@@ -47,20 +38,39 @@ def figure(flagged, wrong):
 def classes():
     figures = {}
     for case in CASES:
-        features, labels, true = embedded(case, SIZE)
+        features, labels, true = case_embeddings(case, SIZE, int8=True)
         flags = {
-            "labelsieve, int8": detect_label_noise(labels, features=embedded(case, SIZE, int8=True)[0]).flagged,
-            "labelsieve, float32": detect_label_noise(labels, features=features).flagged,
+            "labelsieve": detect_label_noise(labels, features=features).flagged,
             "cleanlab": with_cleanlab(features, labels),
         }
         figures[case] = {name: figure(flagged, labels != true) for name, flagged in flags.items()}
     show("F1 with the backbone (cifar-true: the share flagged)", pd.DataFrame(figures).rename_axis("method"))
 
 
+def one_way():
+    """At 112 pixels the classifier errs often, and most between the classes that leak into each other."""
+    features, _, true = case_embeddings("cifar-true", SIZES[0], int8=True)
+    classes, rng, figures = np.unique(true), np.random.default_rng(0), {}
+    among_look_alikes = np.isin(true, [*LOOK_ALIKES, *LOOK_ALIKES.values()])
+    for name, rows, instead, share in (
+        ("each class to the next", np.arange(3000), dict(zip(classes, np.roll(classes, -1), strict=True)), 0.15),
+        ("look-alikes, 15% of all labels", among_look_alikes, LOOK_ALIKES, 0.3),
+        ("look-alikes, 15% of three classes", among_look_alikes, LOOK_ALIKES, 0.15),
+    ):
+        labels = np.array([instead.get(label, label) if rng.random() < share else label for label in true[rows]])
+        result, wrong = detect_label_noise(labels, features=features[rows]), labels != true[rows]
+        figures[name] = {
+            "accuracy": np.mean(result.suggested == true[rows]),
+            "flagged": figure(result.flagged, wrong),
+            "cleanlab": figure(with_cleanlab(features[rows], labels), wrong),
+        }
+    show("One-way flips: F1", pd.DataFrame(figures).T.rename_axis("flips"))
+
+
 def sizes():
     figures = {}
     for size in SIZES:
-        features, labels, true = embedded("cifar-aggregate", size, IMAGES_FOR_SIZES)
+        features, labels, true = case_embeddings("cifar-aggregate", size, IMAGES_FOR_SIZES, int8=True)
         result = detect_label_noise(labels, features=features)
         figures[str(size)] = {
             "accuracy": np.mean(result.suggested == true),
@@ -95,5 +105,6 @@ def angles():
 
 def run():
     classes()
+    one_way()
     sizes()
     angles()

@@ -1,4 +1,4 @@
-"""The automatic cut beside cleanlab: on published CIFAR-10N probabilities, and on models that it was not fitted on."""
+"""Your own probabilities, beside cleanlab: published ones for CIFAR-10N, and those of small models."""
 
 import itertools
 
@@ -15,7 +15,8 @@ from benchmarks.common import data_folder, flipped, show
 from labelsieve import detect_label_noise
 
 JUDGES = {
-    "labelsieve": lambda labels, probabilities: detect_label_noise(labels, probabilities=probabilities).flagged,
+    "flagged": lambda labels, probabilities: detect_label_noise(labels, probabilities=probabilities).flagged,
+    "doubtful": lambda labels, probabilities: detect_label_noise(labels, probabilities=probabilities).doubtful,
     "cleanlab": lambda labels, probabilities: find_label_issues(labels, probabilities, n_jobs=1),
 }
 MODELS = (LinearDiscriminantAnalysis(), KNeighborsClassifier(40, weights="distance"))

@@ -43,8 +43,12 @@ def show(title, frame, digits=3):
 
 
 def image_case(case, folder):
-    """Writes a case's images. Returns their paths, given labels and true labels, in the order of the folder."""
-    truth = panel("image_cases").write(case, folder).sort_index()
+    """Writes a case's images. Returns their paths, given labels and true labels, in the order of the folder.
+
+    A case may end in the seed of its noise, as in "cars-40 seed 1".
+    """
+    name, _, seed = case.partition(" seed ")
+    truth = panel("image_cases").write(name, folder, int(seed or 0)).sort_index()
     given = np.array([name.split("/")[0] for name in truth.index])
     return [folder / name for name in truth.index], given, truth.to_numpy(str)
 

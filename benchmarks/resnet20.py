@@ -15,7 +15,7 @@ from labelsieve.images.scoring import score_images
 from labelsieve.training.job import train
 from labelsieve.training.stopping import hold_out
 
-CASES = ("cars-5", "cars-40", "cifar-aggregate", "cifar-worst", "cars-0")
+CASES = ("cars-5", "cars-40", "cars-40 seed 1", "cifar-aggregate", "cifar-worst", "cars-0")
 
 
 def model_file(case, paths, labels):

@@ -45,3 +45,39 @@ def test_an_undeclared_missing_value_code_is_flagged_and_little_else(tmp_path):
         f"Set aside: {is_set_aside[is_code].mean():.1%} of the codes, {is_set_aside[~is_code].mean():.1%} of the rest."
     )
     assert is_set_aside[is_code].mean() > 0.95 and is_set_aside[~is_code].mean() < 0.05
+
+
+def classes_of(path, label, folder, *options):
+    arguments = ("--label", label, "--report", folder / "report.csv", *options)
+    run = run_labelsieve("detect", data_folder() / "data" / path, *arguments)
+    assert run.returncode == 0, run.stderr
+    print(run.stderr, run.stdout, sep="")
+    return pd.read_csv(folder / "report.csv"), run.stderr
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("name", ["default", "titanicsurvival", "chile"])
+def test_outcomes_are_left_alone_with_any_seed(name, seed, tmp_path):
+    report, warnings = classes_of(f"classes/{name}.csv.gz", "target", tmp_path, "--seed", seed)
+    assert report.flagged.mean() < 0.003 and "chance" in warnings
+
+
+def test_wine_grades_are_left_alone_and_pointed_to_numeric_labels(tmp_path):
+    report, warnings = classes_of("raw/winequality-red.csv", "Quality", tmp_path)
+    assert report.flagged.mean() < 0.003 and "labelsieve filter" in warnings
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "count"),
+    [
+        ("towns_101", "town", 0),
+        ("penguins", "species", 0),
+        ("iris_misfiled", "species", 5),
+        ("iris_coded", "species", 5),
+        ("sorted_by_label", "label", 12),
+    ],
+)
+def test_a_small_class_table_loses_its_planted_errors_alone(name, label, count, tmp_path):
+    report, _ = classes_of(f"troublesome/{name}.csv", label, tmp_path)
+    assert report.flagged.sum() == count
+    assert "iris" not in name or report.row[report.flagged].tolist() == [4, 21, 61, 121, 141]

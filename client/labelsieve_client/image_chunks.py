@@ -1,5 +1,6 @@
 """Splitting many images into several calls, and merging the answers into the one that a single call would give."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +11,14 @@ from numpy.typing import NDArray
 
 from labelsieve_client.errors import InvalidInputError
 from labelsieve_client.packing import as_value, plain
-from labelsieve_client.results import Detection, Embeddings, Skipped
+from labelsieve_client.results import Detection, Embeddings, PlantedErrors, SelfTest, Skipped
 from labelsieve_client.unpacking import name_of
 
 CHUNK_BYTES = 16 * 2**20
 CHUNK_IMAGES = 256
+_PER_ROW = ("flagged", "doubtful", "probability", "score", "suggested", "likelihood")
+# As in the service: no rate flags a label that is very probably right, and the self-test asks for four in five.
+_LEAST_PROBABILITY, _RELIABLY = 0.2, 0.8
 
 
 def chunks_of(images: Iterable[Any]) -> Iterator[list[bytes]]:
@@ -31,25 +35,42 @@ def chunks_of(images: Iterable[Any]) -> Iterator[list[bytes]]:
     yield chunk
 
 
-def merge(parts: Sequence[Detection], labels: NDArray[Any], top_k: int | None) -> Detection:
-    judged = np.array([len(part.flagged) - len(part.skipped) for part in parts])
+def merge(parts: Sequence[Detection]) -> Detection:
     # A chunk with no labels cannot tell how the caller spells the classes, and has nothing to add to `cached`.
-    telling = [part for part, count in zip(parts, judged, strict=True) if count] or parts
-    whole = replace(
+    telling = [part for part in parts if len(part.flagged) > len(part.skipped)] or parts
+    per_row: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _PER_ROW}
+    judged = per_row["probability"][~np.isnan(per_row["probability"])]
+    return replace(
         telling[0],
-        flagged=np.concatenate([part.flagged for part in parts]),
-        score=np.concatenate([part.score for part in parts]),
-        suggested=np.concatenate([part.suggested for part in parts]),
-        likelihood=np.concatenate([part.likelihood for part in parts]),
+        **per_row,
         confusion=np.sum([part.confusion for part in parts], axis=0),
         histogram=np.sum([part.histogram for part in parts], axis=0),
-        noise_rate=float(judged @ [part.noise_rate for part in parts] / max(1, judged.sum())),
+        noise_rate=float(judged.mean()) if len(judged) else 0.0,
         skipped=_all_skipped((len(part.flagged), part.skipped) for part in parts),
         cached=all(part.cached for part in telling),
+        self_test=_merged_self_test([part.self_test for part in parts if part.self_test]),
     )
+
+
+def cut(whole: Detection, labels: NDArray[Any], false_discovery_rate: float | None, top_k: int | None) -> Detection:
+    """The two cuts that depend on all the rows, as the service makes them."""
+    differing = np.flatnonzero(whole.score > 0.5)
     if top_k is not None:
-        _unflag_beyond(top_k, whole, labels.ravel())
-    return whole
+        chosen = differing[np.argsort(-whole.likelihood[differing], kind="stable")[:top_k]]
+    elif false_discovery_rate is None:
+        return whole
+    else:
+        chosen = differing[np.argsort(-whole.probability[differing], kind="stable")]
+        chosen = chosen[whole.probability[chosen] > _LEAST_PROBABILITY]
+        is_within = np.cumsum(1 - whole.probability[chosen]) <= np.arange(1, len(chosen) + 1) * false_discovery_rate
+        chosen = chosen[is_within]
+    flagged, confusion = np.isin(np.arange(len(labels)), chosen), np.zeros_like(whole.confusion)
+    position = {name_of(value): index for index, value in enumerate(whole.classes)}
+    for row in chosen:
+        label = plain(as_value(labels[row]))
+        given = name_of(int(label) if isinstance(label, float) else label)
+        confusion[position[given], position[name_of(whole.suggested[row])]] += 1
+    return replace(whole, flagged=flagged, doubtful=whole.doubtful | flagged, confusion=confusion)
 
 
 def merge_embeddings(parts: Sequence[Embeddings]) -> Embeddings:
@@ -69,15 +90,14 @@ def _all_skipped(sizes_and_skipped: Iterable[tuple[int, list[Skipped]]]) -> list
     return skipped
 
 
-def _unflag_beyond(top_k: int, whole: Detection, labels: NDArray[Any]) -> None:
-    """Each chunk flagged its own top k, which between them hold the top k of the whole."""
-    flagged = np.flatnonzero(whole.flagged)
-    position = {name_of(value): index for index, value in enumerate(whole.classes)}
-    for row in flagged[np.argsort(-whole.likelihood[flagged], kind="stable")[top_k:]]:
-        label = plain(as_value(labels[row]))
-        given = name_of(int(label) if isinstance(label, float) else label)
-        whole.flagged[row] = False
-        whole.confusion[position[given], position[name_of(whole.suggested[row])]] -= 1
+def _merged_self_test(tests: list[SelfTest]) -> SelfTest | None:
+    planted, caught = Counter[float](), Counter[float]()
+    for level in (level for test in tests for level in test.levels):
+        planted[level.size] += level.planted
+        caught[level.size] += level.caught
+    missed = max((size for size in planted if caught[size] < _RELIABLY * planted[size]), default=-1)
+    levels = [PlantedErrors(size, planted[size], caught[size]) for size in sorted(planted)]
+    return SelfTest(min((size for size in planted if size > missed), default=None), levels) if tests else None
 
 
 def _content_of(image: Any, row: int) -> bytes:

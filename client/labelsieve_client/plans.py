@@ -82,14 +82,17 @@ def detect_label_noise(
     features: Any = None,
     groups: Any = None,
     threshold: float | None = None,
+    false_discovery_rate: float | None = None,
     top_k: int | None = None,
+    self_test: bool = False,
     seed: int = 0,
 ) -> Plan[Detection]:
     """Finds wrong class labels, from `images` (file contents or paths) and a `model`, `probabilities` or `features`."""
     rows = _rows(features, probabilities=probabilities)
     if classes is not None:
         rows["classes"] = [as_value(value) for value in as_array(classes, "classes")]
-    options = {"threshold": threshold, "top_k": top_k, "seed": seed}
+    options: dict[str, Any] = {"threshold": threshold, "false_discovery_rate": false_discovery_rate, "top_k": top_k}
+    options |= {"self_test": self_test, "seed": seed}
     if images is None:
         rows |= _rows(None, labels=labels, groups=groups)
         request = _request(pb.DetectLabelNoiseRequest, rows, model=model, **options)
@@ -101,20 +104,23 @@ def detect_label_noise(
             f"images has {len(images)} rows and labels has {len(labels)}, so row {min(len(images), len(labels))} "
             "has no partner; send lists of the same length."
         )
-    parts = yield from _send_in_parts(
-        _request(pb.DetectLabelNoiseRequest, rows, model=model, **options), images, labels
-    )
+    request = _request(pb.DetectLabelNoiseRequest, rows, model=model, **options)
+    # These two cuts are made over the whole set, so the parts are asked to flag nothing. A bad value goes as it is.
+    if request.top_k > 0:
+        request.top_k = 0
+    if 0 < request.false_discovery_rate <= 1:
+        request.false_discovery_rate = 0
+    parts = yield from _send_in_parts(request, images, labels)
     if not parts[0].HasField("embeddings"):
-        return image_chunks.merge([unpacking.detection(part) for part in parts], labels, top_k)
+        whole = image_chunks.merge([unpacking.detection(part) for part in parts])
+        return image_chunks.cut(whole, labels.ravel(), false_discovery_rate, top_k)
 
     # A backbone's classifier learns from the whole set, so the embeddings go back in one call.
     embedded = image_chunks.merge_embeddings([unpacking.embeddings(part) for part in parts])
     reasons = {row.index: row for row in embedded.skipped}
     labels = labels.astype(object)
     labels[list(reasons)] = None
-    result = yield from detect_label_noise(
-        labels, features=embedded.values, groups=groups, threshold=threshold, top_k=top_k, seed=seed
-    )
+    result = yield from detect_label_noise(labels, features=embedded.values, groups=groups, **options)
     return replace(
         result,
         skipped=[reasons.get(row.index, row) for row in result.skipped],

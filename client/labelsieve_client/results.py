@@ -53,6 +53,7 @@ class Result:
     warnings: list[Notice]
     cached: bool
     provenance: Provenance
+    self_test: SelfTest | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +66,6 @@ class NoiseEstimate(Result):
     noise: NDArray[np.float64]
     score: NDArray[np.float64]
     probability: NDArray[np.float64] | None
-    self_test: SelfTest | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +79,8 @@ class Detection(Result):
     """Skipped rows hold NaN, and None in `suggested`. The two matrices have one row for each given class."""
 
     flagged: NDArray[np.bool_]
+    doubtful: NDArray[np.bool_]
+    probability: NDArray[np.float64]
     score: NDArray[np.float64]
     suggested: NDArray[Any]
     likelihood: NDArray[np.float64]

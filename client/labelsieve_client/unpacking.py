@@ -28,7 +28,6 @@ def noise_estimate(response: pb.EstimateNoiseResponse | pb.FilterRegressionRespo
         noise=np.array(response.noise),
         score=np.array(response.score),
         probability=np.array(response.probability) if response.probability else None,
-        self_test=_self_test(response.self_test) if response.HasField("self_test") else None,
         **_common(response),
     )
 
@@ -43,6 +42,8 @@ def detection(response: pb.DetectLabelNoiseResponse) -> Detection:
     by_name = {name_of(value): value for value in classes}
     return Detection(
         flagged=np.array(response.flagged, dtype=bool),
+        doubtful=np.array(response.doubtful, dtype=bool),
+        probability=np.array(response.probability),
         score=np.array(response.score),
         suggested=np.fromiter(map(by_name.get, response.suggested), object, len(response.suggested)),
         likelihood=np.array(response.likelihood),
@@ -80,4 +81,5 @@ def _common(
         "warnings": [Notice(warning.code, warning.message) for warning in response.warnings],
         "cached": response.cached,
         "provenance": Provenance(source.method, source.seed, source.model_hash or None, source.version),
+        "self_test": _self_test(response.self_test) if response.HasField("self_test") else None,
     }

@@ -58,6 +58,7 @@ def remembered(cache: Cache, key: str, compute: Callable[[], Array]) -> tuple[Ar
 def _code_digest() -> blake3:
     # The source stands in for a version number, which two builds from git can share.
     digest = blake3(" ".join(map(version, _PREDICTING_LIBRARIES)).encode())
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
+    package = Path(__file__).parent
+    for path in sorted([*package.rglob("*.py"), *package.rglob("*.npz")]):
         digest.update(path.read_bytes())
     return digest

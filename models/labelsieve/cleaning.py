@@ -14,7 +14,7 @@ from labelsieve.inputs.options import check_cut
 from labelsieve.inputs.table import read_table
 from labelsieve.results import ClassValue, Detection, Skipped, with_reasons
 
-_FEWEST_PROPOSALS_OF_A_WEAK_MODEL = 100
+_PROPOSALS_OF_A_WEAK_MODEL = 100
 
 Labels = list[ClassValue | None]
 # Trains on the labels as they stand, and judges them. The mask marks those that a person has checked.
@@ -60,7 +60,7 @@ def clean_labels(
     max_rounds: int = 20,
 ) -> Cleaned:
     """Repeats until a round finds nothing wrong. A label that the corrector has answered is never proposed again."""
-    check_cut("threshold", threshold, top_k)
+    check_cut(top_k, threshold=threshold)
     current = read_class_labels(labels).values
     confirmed = np.zeros(len(current), dtype=bool)
     rounds: list[Round] = []
@@ -115,11 +115,10 @@ def propose(
         # With the plain errors mended, the rest lie where the model is unsure, and the cut would see a clean set.
         chosen = is_open
     else:
-        chosen = is_open & detection.flagged
-        # The cut holds back where the model is weak. A person can still tell, and silence would pass for "clean".
-        if any(warning.code == "weak_model" for warning in detection.warnings):
-            count = max(_FEWEST_PROPOSALS_OF_A_WEAK_MODEL, int(is_open.sum()) // 2)
-            chosen |= highest(detection.score, count, among=is_open)
+        chosen = is_open & detection.doubtful
+        # A person can tell where a weak model cannot, and silence would pass for "clean".
+        if not chosen.any() and any(warning.code == "weak_model" for warning in detection.warnings):
+            chosen = highest(detection.score, _PROPOSALS_OF_A_WEAK_MODEL, among=is_open)
     proposals = [
         Proposal(row, label, detection.suggested[row], float(detection.likelihood[row]), float(detection.score[row]))
         for row in np.flatnonzero(chosen).tolist()

@@ -63,6 +63,7 @@ class Result:
     warnings: list[Notice]
     cached: bool
     provenance: Provenance
+    self_test: SelfTest | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +76,6 @@ class NoiseEstimate(Result):
     noise: Floats
     score: Floats
     probability: Floats | None
-    self_test: SelfTest | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +92,8 @@ class Detection(Result):
     """
 
     flagged: Mask
+    doubtful: Mask
+    probability: Floats
     score: Floats
     suggested: Array
     likelihood: Floats

@@ -43,7 +43,9 @@ class DetectRequest:
     groups: Any = None
     is_part: bool = False
     threshold: float | None = None
+    false_discovery_rate: float | None = None
     top_k: int | None = None
+    self_test: bool = False
     seed: int = 0
 
 

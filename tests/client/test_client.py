@@ -66,15 +66,18 @@ def test_the_asyncio_client_gives_the_same_answers_and_errors(service, client):
     assert as_json(asyncio.run(scenario())) == as_json(expected)
 
 
-@pytest.mark.parametrize("cut", [{}, {"top_k": 3}, {"top_k": 0}, {"threshold": 0.6}])
+@pytest.mark.parametrize(
+    "cut",
+    [{}, {"top_k": 3}, {"top_k": 0}, {"threshold": 0.6}, {"false_discovery_rate": 0.2}, {"false_discovery_rate": 0}],
+)
 def test_images_sent_in_several_calls_get_the_answer_of_one(client, model, monkeypatch, cut):
     monkeypatch.setattr(image_chunks, "CHUNK_IMAGES", 4)
     images, labels, _ = samples.pictures(24, wrong=14)
     labels[:4], images[9], images[12] = [None] * 4, b"broken", images[10]
 
-    merged = as_json(client.detect_label_noise(labels, images=images, model="shapes", **cut))
+    merged = as_json(client.detect_label_noise(labels, images=images, model="shapes", self_test=True, **cut))
 
-    whole = as_json(labelsieve.detect_label_noise(labels, images=images, model=model, **cut))
+    whole = as_json(labelsieve.detect_label_noise(labels, images=images, model=model, self_test=True, **cut))
     assert merged.pop("noise_rate") == pytest.approx(whole.pop("noise_rate"))
     assert merged == whole
 

@@ -33,8 +33,16 @@ def test_an_answered_label_is_never_proposed_again_and_an_unanswered_one_is():
     cleaned = clean_labels(LABELS, fixed_detector, stubborn, threshold=0.5, max_rounds=2)
 
     first, second = ([proposal.index for proposal in done.proposals] for done in cleaned.rounds)
-    assert second == first[3:] and not cleaned.converged
+    assert sorted(second) == sorted(first[3:]) and not cleaned.converged
     assert [cleaned.labels[index] for index in first[:3]] == [LABELS[first[0]], TRUE[first[1]], None]
+
+
+def test_it_proposes_the_doubtful_rows_and_not_only_the_flagged():
+    probabilities, labels, _ = samples.predictions(600, wrong=30, strength=2)
+    detection = detect_label_noise(labels, probabilities=probabilities)
+    [only] = clean_labels(labels, lambda *_: detection, lambda proposals: {}).rounds
+    assert sorted(proposal.index for proposal in only.proposals) == np.flatnonzero(detection.doubtful).tolist()
+    assert detection.doubtful.sum() > detection.flagged.sum()
 
 
 def test_a_model_too_weak_to_flag_still_proposes_its_best_guesses():
@@ -48,7 +56,8 @@ def test_after_a_round_of_real_errors_it_goes_on_to_those_that_the_cut_leaves():
 
     cleaned = clean_labels(LABELS, lambda labels, _: detect_label_noise(labels, probabilities=hesitant), truthful)
 
-    assert [len(done.corrections) for done in cleaned.rounds] == [20, 10, 0]
+    first, second, last = (len(done.corrections) for done in cleaned.rounds)
+    assert 20 <= first < 30 and (first + second, last) == (30, 0)
 
 
 def test_an_answer_about_another_row_is_refused():

@@ -32,6 +32,7 @@ GOOD = {
         {**SCORED, "labels": changed(np.array(["x", "é", "z"])[CLASSES], 0, None), "classes": list("xéz"), "top_k": 3},
     ),
     "features": ("detect_label_noise", {"features": MIXED, "labels": LABELS > 8, "groups": list("abcdef") * 10}),
+    "classes at a rate": ("detect_label_noise", {**SCORED, "false_discovery_rate": 0.1, "self_test": True}),
     "booleans": ("detect_label_noise", {"labels": [True, False], "probabilities": [[0.9, 0.1]] * 2, "threshold": 0}),
 }
 BAD = {
@@ -72,6 +73,7 @@ BAD = {
     "classes": ("detect_label_noise", {**SCORED, "classes": [0, 1]}, "2 entries for 3"),
     "two cuts": ("detect_label_noise", {**SCORED, "threshold": 0.5, "top_k": 3}, "only one"),
     "threshold": ("detect_label_noise", {**SCORED, "threshold": 90}, "from 0 to 1"),
+    "class rate": ("detect_label_noise", {**SCORED, "false_discovery_rate": 5}, "false_discovery_rate is not usable"),
     "no model": ("detect_label_noise", {"labels": ["a"], "images": [b"x"]}, "model is missing"),
     "image count": ("detect_label_noise", {"labels": ["a"], "images": [b"x"] * 2, "model": "shapes"}, "row 1"),
 }

@@ -32,6 +32,10 @@ def as_json(value):
     return None if value != value else value
 
 
+def codes_of(result):
+    return [warning.code for warning in result.warnings]
+
+
 def post(service, operation, headers=None, **request):
     if request.get("images") is not None:
         request["images"] = [base64.b64encode(image).decode() for image in request["images"]]

@@ -27,6 +27,14 @@ def predictions(rows=600, classes=3, wrong=0, strength=5.0, seed=0):
     return probabilities, labels, np.arange(rows) < wrong
 
 
+def blobs(rows=300, classes=3, columns=6, wrong=0, separation=7.0):
+    """Features, labels and true labels. The first `wrong` rows carry the next class."""
+    rng = np.random.default_rng(0)
+    true = np.arange(rows) % classes
+    features = separation * np.eye(classes, columns)[true] + rng.normal(size=(rows, columns))
+    return features, np.where(np.arange(rows) < wrong, (true + 1) % classes, true), true
+
+
 def picture(shape, size=(24, 24), seed=0):
     rng = np.random.default_rng(seed)
     image = Image.fromarray(rng.integers(0, 50, (size[1], size[0], 3), dtype=np.uint8))

@@ -108,7 +108,7 @@ class FilterRegressionRequest(_message.Message):
     def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ..., top_k: _Optional[int] = ..., false_discovery_rate: _Optional[float] = ...) -> None: ...
 
 class DetectLabelNoiseRequest(_message.Message):
-    __slots__ = ("labels", "packed_labels", "images", "model", "probabilities", "packed_probabilities", "classes", "threshold", "top_k", "seed", "features", "packed_features", "groups", "packed_groups", "is_part")
+    __slots__ = ("labels", "packed_labels", "images", "model", "probabilities", "packed_probabilities", "classes", "threshold", "top_k", "seed", "features", "packed_features", "groups", "packed_groups", "is_part", "false_discovery_rate", "self_test")
     LABELS_FIELD_NUMBER: _ClassVar[int]
     PACKED_LABELS_FIELD_NUMBER: _ClassVar[int]
     IMAGES_FIELD_NUMBER: _ClassVar[int]
@@ -124,6 +124,8 @@ class DetectLabelNoiseRequest(_message.Message):
     GROUPS_FIELD_NUMBER: _ClassVar[int]
     PACKED_GROUPS_FIELD_NUMBER: _ClassVar[int]
     IS_PART_FIELD_NUMBER: _ClassVar[int]
+    FALSE_DISCOVERY_RATE_FIELD_NUMBER: _ClassVar[int]
+    SELF_TEST_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_labels: PackedArray
     images: _containers.RepeatedScalarFieldContainer[bytes]
@@ -139,7 +141,9 @@ class DetectLabelNoiseRequest(_message.Message):
     groups: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_groups: PackedArray
     is_part: bool
-    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., probabilities: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_probabilities: _Optional[_Union[PackedArray, _Mapping]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., threshold: _Optional[float] = ..., top_k: _Optional[int] = ..., seed: _Optional[int] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., is_part: _Optional[bool] = ...) -> None: ...
+    false_discovery_rate: float
+    self_test: bool
+    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., probabilities: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_probabilities: _Optional[_Union[PackedArray, _Mapping]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., threshold: _Optional[float] = ..., top_k: _Optional[int] = ..., seed: _Optional[int] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., is_part: _Optional[bool] = ..., false_discovery_rate: _Optional[float] = ..., self_test: _Optional[bool] = ...) -> None: ...
 
 class Skipped(_message.Message):
     __slots__ = ("index", "reason")
@@ -260,7 +264,7 @@ class Conflict(_message.Message):
     def __init__(self, indexes: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class DetectLabelNoiseResponse(_message.Message):
-    __slots__ = ("flagged", "score", "suggested", "likelihood", "classes", "confusion", "histogram", "noise_rate", "skipped", "warnings", "cached", "provenance", "conflicts", "embeddings")
+    __slots__ = ("flagged", "score", "suggested", "likelihood", "classes", "confusion", "histogram", "noise_rate", "skipped", "warnings", "cached", "provenance", "conflicts", "embeddings", "probability", "doubtful", "self_test")
     FLAGGED_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
@@ -275,6 +279,9 @@ class DetectLabelNoiseResponse(_message.Message):
     PROVENANCE_FIELD_NUMBER: _ClassVar[int]
     CONFLICTS_FIELD_NUMBER: _ClassVar[int]
     EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
+    PROBABILITY_FIELD_NUMBER: _ClassVar[int]
+    DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
+    SELF_TEST_FIELD_NUMBER: _ClassVar[int]
     flagged: _containers.RepeatedScalarFieldContainer[bool]
     score: _containers.RepeatedScalarFieldContainer[float]
     suggested: _containers.RepeatedScalarFieldContainer[str]
@@ -289,4 +296,7 @@ class DetectLabelNoiseResponse(_message.Message):
     provenance: Provenance
     conflicts: _containers.RepeatedCompositeFieldContainer[Conflict]
     embeddings: PackedArray
-    def __init__(self, flagged: _Optional[_Iterable[bool]] = ..., score: _Optional[_Iterable[float]] = ..., suggested: _Optional[_Iterable[str]] = ..., likelihood: _Optional[_Iterable[float]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., confusion: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., histogram: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., embeddings: _Optional[_Union[PackedArray, _Mapping]] = ...) -> None: ...
+    probability: _containers.RepeatedScalarFieldContainer[float]
+    doubtful: _containers.RepeatedScalarFieldContainer[bool]
+    self_test: SelfTest
+    def __init__(self, flagged: _Optional[_Iterable[bool]] = ..., score: _Optional[_Iterable[float]] = ..., suggested: _Optional[_Iterable[str]] = ..., likelihood: _Optional[_Iterable[float]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., confusion: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., histogram: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., embeddings: _Optional[_Union[PackedArray, _Mapping]] = ..., probability: _Optional[_Iterable[float]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ...) -> None: ...

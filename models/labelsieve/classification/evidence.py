@@ -1,6 +1,6 @@
 """Each source of class probabilities, brought to one form."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,27 +8,34 @@ import numpy as np
 
 from labelsieve.arrays import Floats, Indexes
 from labelsieve.cache import Cache
-from labelsieve.classification.cut import Cut, fit_cut
+from labelsieve.classification.cut import Cut
+from labelsieve.classification.signals import Source
 from labelsieve.errors import InputError
 from labelsieve.images.model import ImageModel
 from labelsieve.images.scoring import score_images
 from labelsieve.images.source import ImageSource
 from labelsieve.inputs.classes import ClassLabels, name_of, read_classes, read_probabilities
-from labelsieve.results import ClassValue, Skipped
+from labelsieve.results import ClassValue, Notice, Skipped
 
 _CLASSES_TO_LIST = 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
-    """`given` is each row's position in `classes`, or -1 where it is skipped. `probabilities` has the other rows."""
+    """`given` is each row's position in `classes`, or -1 where it is skipped. `probabilities` has the other rows.
+
+    `cut` is a trained model's stored one. Where the probabilities were learnt, `relearn` gives those for other labels.
+    """
 
     classes: list[ClassValue]
     given: Indexes
     probabilities: Floats
-    cut: Cut
+    source: Source = field(default_factory=Source)
+    cut: Cut | None = None
+    relearn: Callable[[Indexes], Floats] | None = None
     skipped: list[Skipped]
     conflicts: list[list[int]] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
     cached: bool = False
     model_hash: str | None = None
 
@@ -47,7 +54,6 @@ def from_probabilities(labels: ClassLabels, probabilities: Any, classes: Any) ->
         classes=labels.respell(column_classes),
         given=given,
         probabilities=matrix[judged],
-        cut=fit_cut(matrix[judged], given[judged]),
         skipped=unusable_labels(labels, given, column_classes),
     )
 

@@ -8,22 +8,26 @@ import numpy as np
 
 from labelsieve.arrays import Array, Indexes, Mask
 from labelsieve.cache import Cache, key_of, remembered
-from labelsieve.classification.cut import fit_cut
 from labelsieve.classification.evidence import Evidence, unusable_labels
 from labelsieve.classification.probe import probe
+from labelsieve.classification.screening import running_numbers, winsorised
+from labelsieve.classification.signals import Source
 from labelsieve.errors import InputError
 from labelsieve.images.embedding import embed_images
 from labelsieve.images.model import ImageModel
 from labelsieve.images.source import ImageSource
 from labelsieve.inputs.classes import ClassLabels, check_are_classes
-from labelsieve.inputs.table import read_groups, read_table
+from labelsieve.inputs.table import Table, read_groups, read_table
 from labelsieve.learning.duplicates import copy_groups, together
 from labelsieve.learning.folds import FOLDS, assign_folds
 from labelsieve.results import Notice, with_reasons
 
 FEWEST_ROWS = 10
-CONFLICTS = Notice(
+_CONFLICTS = Notice(
     "conflicting_copies", "Some rows are copies of each other, or nearly, and yet have different labels."
+)
+_RUNNING_NUMBER = Notice(
+    "running_number", "A column counts the rows in the order of their labels. It would vouch for them, so it is unused."
 )
 
 
@@ -46,24 +50,37 @@ def from_features(labels: ClassLabels, features: Any, learning: Learning) -> Evi
         raise InputError(f"labels has {judged.sum()} usable rows; at least {FEWEST_ROWS} are needed to learn from.")
     check_are_classes(labels)
 
-    def predict() -> Array:
+    is_running = running_numbers(table, given[judged])
+    if has_running_number := is_running.any() and not is_running.all():
+        table = Table(table.values[:, ~is_running], table.is_category[~is_running])
+
+    def predict(labels: Indexes) -> Array:
         """Each row's set of copies, and then its probabilities."""
-        copies = copy_groups(table, with_near_copies=True)
+        screened = winsorised(table)
+        copies = copy_groups(screened, with_near_copies=True)
         folds = assign_folds(len(table.values), FOLDS, learning.seed, together(groups, copies, FOLDS))
         probabilities = np.ones((len(folds), 1))
         if len(classes) > 1:
-            probabilities = probe(table, given[judged], len(classes), folds, learning.seed, confirmed)
+            probabilities = probe(screened, labels, len(classes), folds, learning.seed, confirmed)
         return np.column_stack([np.arange(len(folds)) if copies is None else copies, probabilities])
 
-    key = key_of("probe", table.values, table.is_category, given[judged], groups, confirmed, int(learning.seed))
-    predictions, cached = remembered(learning.cache, key, predict)
+    def learnt(labels: Indexes) -> tuple[Array, bool]:
+        key = key_of(
+            "probe", table.values, table.is_category, labels, len(classes), groups, confirmed, int(learning.seed)
+        )
+        return remembered(learning.cache, key, lambda: predict(labels))
+
+    predictions, cached = learnt(given[judged])
+    conflicts = _conflicts(predictions[:, 0].astype(np.intp), given, np.flatnonzero(judged))
     return Evidence(
         classes=classes,
         given=given,
         probabilities=predictions[:, 1:],
-        cut=fit_cut(predictions[:, 1:], given[judged]),
+        source=Source("embeddings" if table.is_embedding else "table", table.values.shape[1]),
+        relearn=lambda labels: learnt(labels)[0][:, 1:],
         skipped=unusable_labels(labels, given, classes),
-        conflicts=_conflicts(predictions[:, 0].astype(np.intp), given, np.flatnonzero(judged)),
+        conflicts=conflicts,
+        warnings=[_CONFLICTS] * bool(conflicts) + [_RUNNING_NUMBER] * bool(has_running_number),
         cached=cached,
     )
 

@@ -1,82 +1,81 @@
 """Out-of-fold class probabilities from table rows or embeddings.
 
-Least squares on one-hot labels has a closed form, so a refit takes seconds, and a wrong label pulls on it far less
-than on a logistic model. Its scores are then calibrated into probabilities.
+Several models score each row, and `Calibration` stacks them. The ridge models fit one-hot labels by least squares,
+on which a wrong label pulls far less than on a logistic model.
 """
 
 import numpy as np
-from scipy.optimize import nnls
-from sklearn.ensemble import ExtraTreesRegressor
+from scipy.sparse import csr_array
 
 from labelsieve.arrays import Floats, Indexes, Mask
-from labelsieve.classification.calibration import calibrated
-from labelsieve.classification.cut import plainly_wrong
+from labelsieve.classification import trees
+from labelsieve.classification.calibration import Calibration
 from labelsieve.inputs.table import Table
 from labelsieve.learning.design import Design
 from labelsieve.learning.ridge import kernel_columns, ridge_scores
 from labelsieve.randomness import generator
-from labelsieve.threads import in_parallel, single_threaded_blas
+from labelsieve.threads import single_threaded_blas
 
-REFITS = 2
-_LINEAR_PENALTIES = (0.1, 30, 1000, 10_000)
-_KERNEL_PENALTIES = (0.003, 0.1, 1)
+_LINEAR_PENALTIES = (0.1, 30, 1000, 10_000, 100_000)
+_KERNEL_PENALTIES = (0.003, 0.1, 1, 10)
 _LANDMARKS_FOR_TABLES, _LANDMARKS_FOR_EMBEDDINGS = 500, 1500
-_TREES = 40
-_MOST_CLASSES_FOR_TREES = 100
-_MOST_ROWS_FOR_A_TREE = 20_000
+# With this many other gaps in a column, the models have half learnt what a gap there means.
+_GAPS_TO_LEARN_FROM = 10
 
 
 def probe(table: Table, given: Indexes, class_count: int, folds: Indexes, seed: int, confirmed: Mask) -> Floats:
-    """Fits, leaves out the suspects, and fits again. A confirmed label is never left out."""
+    """The ridge models are fitted once more without the suspects. A confirmed label is never left out."""
     rng = generator(seed, "probe")
     targets = np.eye(class_count)[given]
     with single_threaded_blas:
         design = Design.of(table, rng)
-        landmarks = rng.permutation(len(given))[
-            : _LANDMARKS_FOR_EMBEDDINGS if table.is_embedding else _LANDMARKS_FOR_TABLES
-        ]
-        kernel = kernel_columns(design.tamed, landmarks, sharpness=1.0)
-        has_trees = not table.is_embedding and class_count <= _MOST_CLASSES_FOR_TREES
+        landmarks = rng.permutation(len(given))
+        if table.is_embedding:
+            others, kernel = [], kernel_columns(design.tamed, landmarks[:_LANDMARKS_FOR_EMBEDDINGS], sharpness=1.0)
+        else:
+            votes, importance = trees.forest(design.tamed, given, class_count, folds, seed)
+            boosted = trees.boosted(design.tamed, given, class_count, folds)
+            # Among very many classes, only the votes' logarithm tells a close second from an impossible class.
+            others = [votes, np.log(votes + 1 / class_count) if boosted is None else boosted]
+            relevance = np.sqrt(importance / (design.tamed.std(axis=0) + 1e-9))
+            kernel = kernel_columns(design.tamed * relevance, landmarks[:_LANDMARKS_FOR_TABLES], sharpness=2.0)
+        if design.many_valued:
+            others.append(np.sum([_class_shares(codes, given, class_count, folds) for codes in design.many_valued], 0))
 
-        weights = np.ones(len(given))
-        for _ in range(REFITS + 1):
-            effects = design.category_effects(targets - targets.mean(axis=0), weights, folds)
-            members = [
-                ridge_scores(np.hstack([design.linear, effects]), targets, weights, folds, _LINEAR_PENALTIES),
-                ridge_scores(kernel, targets, weights, folds, _KERNEL_PENALTIES),
-            ]
-            if has_trees:
-                members.append(_forest_scores(np.hstack([design.tamed, effects]), targets, weights, folds, seed))
-            probabilities = calibrated(_blend(members, targets, weights), given)
-            trusted = ~plainly_wrong(probabilities, given) | confirmed
-            if (trusted == weights).all():
-                break
-            weights = trusted.astype(float)
-    return probabilities
-
-
-def _forest_scores(points: Floats, targets: Floats, weights: Floats, folds: Indexes, seed: int) -> Floats:
-    scores = np.empty(targets.shape)
-
-    def fit(fold: int) -> None:
-        training = np.flatnonzero(folds != fold)
-        forest = ExtraTreesRegressor(
-            _TREES,
-            min_samples_leaf=3,
-            max_features=max(0.5, min(1.0, 3 / points.shape[1])) if points.shape[1] < 20 else "sqrt",
-            bootstrap=len(training) > _MOST_ROWS_FOR_A_TREE,
-            max_samples=_MOST_ROWS_FOR_A_TREE if len(training) > _MOST_ROWS_FOR_A_TREE else None,
-            random_state=(seed + fold) % 2**32,
-        )
-        training = training[weights[training] > 0] if weights[training].any() else training
-        scores[folds == fold] = forest.fit(points[training], targets[training]).predict(points[folds == fold])
-
-    in_parallel(fit, range(folds.max() + 1))
-    return scores
+        scores = np.empty((2 + len(others), *targets.shape))
+        scores[2:] = np.reshape(others, scores[2:].shape)
+        ridges = [(design.linear, _LINEAR_PENALTIES), (kernel, _KERNEL_PENALTIES)]
+        chosen = [0.0, 0.0]
+        for at, (columns, penalties) in enumerate(ridges):
+            scores[at], chosen[at] = ridge_scores(columns, targets, np.ones(len(given)), folds, penalties)
+        calibration = Calibration.fit(scores, given)
+        if (left_out := calibration.suspects(scores, given) & ~confirmed).any():
+            for at, (columns, _) in enumerate(ridges):
+                scores[at], _ = ridge_scores(columns, targets, np.where(left_out, 0.0, 1.0), folds, [chosen[at]])
+            calibration = Calibration.fit(scores, given)
+    reliability = (_is_class_seen(given, folds) * _completeness(table))[:, None]
+    return np.asarray(reliability * calibration.probabilities(scores) + (1 - reliability) / class_count)
 
 
-def _blend(members: list[Floats], targets: Floats, weights: Floats) -> Floats:
-    """The non-negative mix of least squared error on the trusted rows."""
-    trusted = weights > 0
-    shares = nnls(np.column_stack([member[trusted].ravel() for member in members]), targets[trusted].ravel())[0]
-    return np.tensordot(shares, members, axes=1)
+def _class_shares(codes: Indexes, given: Indexes, class_count: int, folds: Indexes) -> Floats:
+    """For a column with many categories: the classes of the other folds' rows of a row's category."""
+    shares = np.empty((len(given), class_count))
+    for fold in range(folds.max() + 1):
+        held = folds == fold
+        counts = csr_array((np.ones((~held).sum()), (codes[~held], given[~held])), (codes.max() + 1, class_count))
+        found = counts[codes[held]].toarray() + np.bincount(given, minlength=class_count) / len(given)
+        shares[held] = found / found.sum(axis=1, keepdims=True)
+    return shares
+
+
+def _is_class_seen(given: Indexes, folds: Indexes) -> Floats:
+    """0 for a row whose class has no member in another fold: its models could not have predicted that class."""
+    cells = given * (folds.max() + 1) + folds
+    return np.asarray(np.bincount(given)[given] > np.bincount(cells)[cells], dtype=np.float64)
+
+
+def _completeness(table: Table) -> Floats:
+    """A gap is filled with its column's median. Where gaps are rare, the models take that guess for a measurement."""
+    gaps = np.isnan(table.values)
+    unfamiliarity = _GAPS_TO_LEARN_FROM / (_GAPS_TO_LEARN_FROM + gaps.sum(axis=0))
+    return np.asarray(1 - gaps @ unfamiliarity / gaps.shape[1])

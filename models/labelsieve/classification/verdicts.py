@@ -1,44 +1,63 @@
 """What class probabilities say of each label (Hayashi and Taguchi), and the summaries of that."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from labelsieve.arrays import Floats, Indexes, Mask
 
 HISTOGRAM_BINS = 20
+_ROWS_FOR_A_RATE = 20
 _SMALLEST_PROBABILITY = 1e-12
 
 
 @dataclass(frozen=True)
 class Verdicts:
-    """`log_odds` sets the likeliest other class against the label: it is positive where the two differ."""
+    """A row's `rival` is the likeliest class other than its label; `own` and `best_other` are their probabilities."""
 
     class_count: int
     given: Indexes
-    predicted: Indexes
-    likelihood: Floats
-    log_odds: Floats
+    rival: Indexes
+    own: Floats
+    best_other: Floats
 
     @classmethod
     def of(cls, probabilities: Floats, given: Indexes) -> "Verdicts":
         rows = np.arange(len(given))
-        own = probabilities[rows, given]
         others = probabilities.copy()
         others[rows, given] = -1
         rival = others.argmax(axis=1)
-        best_other = np.maximum(others[rows, rival], 0)
-        return cls(
-            class_count=probabilities.shape[1],
-            given=given,
-            predicted=np.where(best_other > own, rival, given),  # a tie goes to the label
-            likelihood=np.maximum(own, best_other),
-            log_odds=np.log(best_other + _SMALLEST_PROBABILITY) - np.log(own + _SMALLEST_PROBABILITY),
-        )
+        return cls(probabilities.shape[1], given, rival, probabilities[rows, given], np.maximum(others[rows, rival], 0))
 
-    @property
+    @cached_property
     def differs(self) -> Mask:
-        return np.not_equal(self.predicted, self.given)
+        return self.best_other > self.own  # a tie goes to the label
+
+    @cached_property
+    def predicted(self) -> Indexes:
+        return np.where(self.differs, self.rival, self.given)
+
+    @cached_property
+    def likelihood(self) -> Floats:
+        return np.maximum(self.own, self.best_other)
+
+    @cached_property
+    def log_odds(self) -> Floats:
+        """Of the rival against the label."""
+        return np.log(self.best_other + _SMALLEST_PROBABILITY) - np.log(self.own + _SMALLEST_PROBABILITY)
+
+    @cached_property
+    def sizes(self) -> Indexes:
+        return np.bincount(self.given, minlength=self.class_count)
+
+    def error_rate(self, is_right: Floats) -> float:
+        """How often the model misses a right label, given each label's chance of being right.
+
+        Classes count alike, or a rare outcome that is always missed would not show. Tiny ones count for less.
+        """
+        right, missed = (np.bincount(self.given, is_right * rows, self.class_count) for rows in (1, self.differs))
+        return float(np.average(missed / (right + 1e-9), weights=np.minimum(self.sizes, _ROWS_FOR_A_RATE)))
 
     def confusion(self, among: Mask) -> Indexes:
         """Counts of the marked rows: given class down, predicted class across."""

@@ -15,6 +15,8 @@ from labelsieve.results import ClassValue
 
 # Larger integers do not survive JSON or a protobuf Value.
 _LARGEST_CLASS_NUMBER = 2**53 - 1
+# Learning takes memory by rows times classes, which classes of a few rows each cannot repay.
+_MOST_TINY_CLASSES = 1000
 # Leaves room for probabilities that were rounded or stored in half precision.
 _SUM_TOLERANCE = 0.05
 
@@ -76,10 +78,11 @@ def check_are_classes(labels: ClassLabels) -> None:
     # Whole prices have gaps between them and a thin tail; numbered classes seldom have both.
     are_amounts = len(numbers) == classes > 20 and max(numbers) - min(numbers) >= classes
     has_thin_tail = (sizes <= 2).sum() > 0.15 * classes
-    if classes > min(most, max(10, rows / 3)) or (are_amounts and has_thin_tail):
+    if classes > min(most, max(10, rows / 3), max(_MOST_TINY_CLASSES, rows / 10)) or (are_amounts and has_thin_tail):
         raise InputError(
             f"labels has {classes} different values in {rows} rows, so they look like measurements or ids; use "
-            f"FilterRegression for numbers, or send at most {most} classes that have several rows each."
+            f"FilterRegression for numbers, or send at most {most} classes that have several rows each "
+            f"(ten, if there are over {_MOST_TINY_CLASSES})."
         )
     limits.check("The table of rows by classes", cells=rows * classes)
 

@@ -12,12 +12,14 @@ def check_whole(name: str, value: object) -> None:
         raise InputError(f"{name} is not usable; send a whole number from 0 to 2^63 - 1.")
 
 
-def check_cut(share_name: str, share: object, top_k: object) -> None:
-    """A cut is automatic, or set by a share (a threshold or a rate), or set by a count."""
-    if share is not None and top_k is not None:
-        raise InputError(f"{share_name} and top_k are both set; send only one of them.")
-    if share is not None and (isinstance(share, bool) or not isinstance(share, Real) or not 0 <= float(share) <= 1):
-        raise InputError(f"{share_name} is not usable; send a number from 0 to 1.")
+def check_cut(top_k: object, **shares: object) -> None:
+    """A cut is automatic, or set by one share (a threshold or a rate), or set by a count."""
+    given = [name for name, value in (*shares.items(), ("top_k", top_k)) if value is not None]
+    if len(given) > 1:
+        raise InputError(f"{given[0]} and {given[1]} are both set; send only one of them.")
+    for name, share in shares.items():
+        if share is not None and (isinstance(share, bool) or not isinstance(share, Real) or not 0 <= float(share) <= 1):
+            raise InputError(f"{name} is not usable; send a number from 0 to 1.")
     if top_k is not None:
         check_whole("top_k", top_k)
 

@@ -10,7 +10,6 @@ from labelsieve.inputs.table import Table
 from labelsieve.learning.encoding import MAX_INDICATORS, standardised
 
 _MOST_LINEAR_COLUMNS = 768
-_MOST_TARGETS = 30
 _EFFECT_SHRINKAGE = 0.5
 
 
@@ -40,14 +39,13 @@ class Design:
     def category_effects(self, residuals: Floats, weights: Floats, folds: Indexes) -> Floats:
         """For each column with many categories, the mean residuals of a row's category in the other folds."""
         effects = [np.empty((len(residuals), 0))]
-        for target in residuals.reshape(len(residuals), -1).T[:_MOST_TARGETS]:
-            for codes in self.many_valued:
-                _, cells = np.unique(codes * (folds.max() + 1) + folds, return_inverse=True)
-                total, weight = (
-                    np.bincount(codes, values)[codes] - np.bincount(cells, values)[cells]
-                    for values in (weights * target, weights)
-                )
-                effect = total / (weight + _EFFECT_SHRINKAGE)
-                target = target - effect
-                effects.append(effect[:, None] / (effect.std() + 1e-12))
+        for codes in self.many_valued:
+            _, cells = np.unique(codes * (folds.max() + 1) + folds, return_inverse=True)
+            total, weight = (
+                np.bincount(codes, values)[codes] - np.bincount(cells, values)[cells]
+                for values in (weights * residuals, weights)
+            )
+            effect = total / (weight + _EFFECT_SHRINKAGE)
+            residuals = residuals - effect
+            effects.append(effect[:, None] / (effect.std() + 1e-12))
         return np.hstack(effects)

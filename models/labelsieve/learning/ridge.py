@@ -34,10 +34,17 @@ def ridge(columns: Floats, labels: Floats, weights: Floats, folds: Indexes, pena
 
 def ridge_scores(
     columns: Floats, targets: Floats, weights: Floats, folds: Indexes, penalties: Sequence[float]
-) -> Floats:
-    """The same for several targets at once, at the penalty with the least squared error."""
+) -> tuple[Floats, float]:
+    """The same for several targets at once, and the penalty: the one that correlates best, whatever the scale."""
     trials, _ = _out_of_fold(columns, targets, weights, folds, penalties)
-    return np.asarray(min(trials, key=lambda trial: weights @ ((trial - targets) ** 2).sum(axis=1)))
+    centred = (targets - np.average(targets, axis=0, weights=weights)) * weights[:, None]
+
+    def correlation(trial: Floats) -> float:
+        spread = weights @ squared_lengths(trial - np.average(trial, axis=0, weights=weights))
+        return float(np.vdot(trial, centred) / np.sqrt(spread + 1e-300))
+
+    best = int(np.argmax(list(map(correlation, trials))))
+    return trials[best].copy(), penalties[best]
 
 
 def _out_of_fold(

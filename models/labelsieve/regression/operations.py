@@ -58,7 +58,7 @@ def filter_regression(
     rows, and `top_k` drops the k most suspect rows.
     """
     chosen = method_named(method, parameters, must_estimate=False)
-    check_cut("false_discovery_rate", false_discovery_rate, top_k)
+    check_cut(top_k, false_discovery_rate=false_discovery_rate)
     rows, judged = read_rows(features, labels, predictions, groups, seed)
     judge = partial(chosen.judge, cache=cache or NoCache())
     cut = partial(rows_to_drop, false_discovery_rate=false_discovery_rate, top_k=top_k)

@@ -9,42 +9,27 @@ from labelsieve.arrays import Floats, Mask
 from labelsieve.inputs.cells import LARGEST_NUMBER
 from labelsieve.randomness import generator
 from labelsieve.regression.method import Judgement, Rows
-from labelsieve.results import PlantedErrors, SelfTest
+from labelsieve.results import SelfTest
+from labelsieve.self_test import planting_plan, tally
 
 # In typical distances from a label to its suggestion.
 _SIZES = np.array([3, 5, 7, 10, 14, 20, 35, 70])
-# More errors are easier to recognise than few, so only a few go into one copy.
-_SHARE_PLANTED = 0.04
-_ERRORS_A_SIZE = 10
-_MOST_COPIES = 5
-_RELIABLY = 0.8
 
 
 def run_self_test(rows: Rows, judgement: Judgement, dropped_from: Callable[[Rows], Mask]) -> SelfTest:
     candidates = np.flatnonzero(~judgement.drop)
     sizes = _sizes(rows.labels[candidates], judgement.noise[candidates])
-    count = min(
-        len(candidates), max(1, round(_SHARE_PLANTED * len(rows.labels)), min(len(sizes), len(rows.labels) // 12))
-    )
-    copies = int(np.clip(np.ceil(_ERRORS_A_SIZE * len(sizes) / max(1, count)), 1, _MOST_COPIES))
+    copies, count = planting_plan(len(rows.labels), len(candidates), len(sizes))
     rng = generator(rows.seed, "self-test")
 
     size_of_error = np.arange(copies * count).reshape(copies, count) % len(sizes)
-    caught = np.zeros(len(sizes))
+    caught = []
     for chosen_sizes in size_of_error:
         chosen, labels = rng.choice(candidates, count, replace=False), rows.labels.copy()
         labels[chosen] += rng.choice([-1, 1], count) * sizes[chosen_sizes]
         copy = replace(rows, labels=np.clip(labels, -LARGEST_NUMBER, LARGEST_NUMBER))
-        caught += np.bincount(chosen_sizes, dropped_from(copy)[chosen], len(sizes))
-
-    planted = np.bincount(size_of_error.ravel(), minlength=len(sizes))
-    levels = [PlantedErrors(float(sizes[at]), int(planted[at]), int(caught[at])) for at in np.flatnonzero(planted)]
-    detectable = None
-    for level in reversed(levels):
-        if level.caught < _RELIABLY * level.planted:
-            break
-        detectable = level.size
-    return SelfTest(detectable, levels)
+        caught.append(dropped_from(copy)[chosen])
+    return tally(sizes, size_of_error.ravel(), np.concatenate(caught))
 
 
 def _sizes(labels: Floats, noise: Floats) -> Floats:

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from labelsieve.arrays import Indexes, Mask
-from labelsieve.classification.cut import plainly_wrong
+from labelsieve.classification.calibration import Calibration
 from labelsieve.images.decoding import Preprocessing
 from labelsieve.training import range_test, stopping
 from labelsieve.training.batches import Batches
@@ -24,6 +24,8 @@ PREPROCESSING = Preprocessing(min_side=32, max_side=32)
 EPOCHS = 30
 _WARM_UP_SHARE = 0.15
 _SHARE_BEFORE_SIFTING = 1 / 3
+# Under heavy noise the close calls must stay in, or the network would freeze its own first guess at the boundary.
+_PLAINLY_WRONG = 0.8
 _MAE_RATE_FACTOR = 0.2  # at the rate that suits cross-entropy, MAE collapses to one class
 _FEWEST_STEPS_AN_EPOCH = 32
 _SCORING_BATCH = 64
@@ -108,8 +110,11 @@ def _find_learning_rate(
 
 def _suspects(rows: Tensor, logits: Tensor, labels: Indexes, confirmed: Mask) -> Tensor:
     """The rows that are plainly wrong, going by what the network said of them in the last few epochs."""
-    probabilities, given = logits[rows].softmax(dim=1).cpu().double().numpy(), labels[rows.numpy()]
-    return rows[torch.from_numpy(plainly_wrong(probabilities, given) & ~confirmed[rows.numpy()])]
+    scores, given = logits[rows].cpu().double().numpy()[None], labels[rows.numpy()]
+    # People's errors go to look-alikes and not to all classes, so with many classes the chance is understated.
+    least = max(0.05, 0.5 / logits.shape[1])
+    is_suspect = Calibration.fit(scores, given).suspects(scores, given, (least, _PLAINLY_WRONG))
+    return rows[torch.from_numpy(is_suspect & ~confirmed[rows.numpy()])]
 
 
 def _one_cycle(position: float) -> float:

@@ -9,7 +9,7 @@ import torch
 
 from labelsieve.arrays import Mask
 from labelsieve.cache import key_of
-from labelsieve.classification.cut import fit_cut
+from labelsieve.classification.cut import Cut
 from labelsieve.errors import InputError
 from labelsieve.images.card import ModelCard
 from labelsieve.inputs.options import check_whole
@@ -78,7 +78,7 @@ def train(
         "images": len(training_set),
         "device": device.type,
     }
-    cut = fit_cut(trained.probabilities, training_set.labels)
+    cut = Cut.fit(trained.probabilities, training_set.labels, list(training_set.classes))
     card = ModelCard(training_set.classes, chosen.PREPROCESSING, cut, {**facts, **trained.facts, "version": VERSION})
     export(trained.scorer, card, Path(output))
     checkpoint.path.unlink(missing_ok=True)

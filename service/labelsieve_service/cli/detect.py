@@ -25,6 +25,8 @@ def detect(
         float | None, Option(help="Flag differing predictions whose likelihood reaches this, in place of the cut.")
     ] = None,
     top_k: Annotated[int | None, Option(help="Flag the k differing predictions of highest likelihood.")] = None,
+    false_discovery_rate: options.FalseDiscoveryRate = None,
+    self_test: options.SelfTest = False,
     groups: options.Groups = None,
     ignore: options.Ignore = None,
     missing: options.Missing = None,
@@ -46,7 +48,8 @@ def detect(
 
     outputs = Outputs(report, output, suggestions, as_json, fail_above)
     engine = Engine(server, model, for_classes=True)
-    judging = {"threshold": threshold, "top_k": top_k, "seed": seed}
+    judging = {"threshold": threshold, "false_discovery_rate": false_discovery_rate, "top_k": top_k}
+    judging |= {"self_test": self_test, "seed": seed}
     if source.is_dir():
         if output or suggestions or groups:
             raise InputError(

@@ -15,13 +15,9 @@ def filter_labels(
     output: options.Output = None,
     suggestions: options.Suggestions = None,
     method: Annotated[str, Option(help="auto, ldnf, cdf, reg_enn or disc_enn.")] = "auto",
-    false_discovery_rate: Annotated[
-        float | None, Option(help="The share of right labels among the flagged to stay under, in place of the cut.")
-    ] = None,
+    false_discovery_rate: options.FalseDiscoveryRate = None,
     top_k: Annotated[int | None, Option(help="Flag the k most suspect rows, in place of the automatic cut.")] = None,
-    self_test: Annotated[
-        bool, Option("--self-test", help="Plant errors in a copy, and say how large they must be to be caught.")
-    ] = False,
+    self_test: options.SelfTest = False,
     groups: options.Groups = None,
     ignore: options.Ignore = None,
     missing: options.Missing = None,

@@ -25,6 +25,10 @@ Model = Annotated[
     str | None,
     Option(metavar="M.onnx", help="For images: a model file or, with --server, its name. By default, DINOv2-small."),
 ]
+FalseDiscoveryRate = Annotated[
+    float | None, Option(help="The share of right labels among the flagged to stay under, in place of the cut.")
+]
+SelfTest = Annotated[bool, Option("--self-test", help="Plant errors in a copy, and say which of them are caught.")]
 Json = Annotated[bool, Option("--json", help="Print the summary as JSON.")]
 FailAbove = Annotated[
     float | None, Option(metavar="RATE", min=0, max=1, help="Exit with 1 if more than this share is flagged.")

@@ -1,5 +1,7 @@
 """The few lines, or the JSON, that say what was found and why."""
 
+from collections import Counter
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from labelsieve_service.files.findings import Findings
 
 _WORST_TO_SHOW = 8
-_COLUMNS_TO_SHOW = 12
+_NAMES_TO_SHOW = 12
 _USES = {"number": "Used as numbers", "category": "Used as categories", "groups": "Groups", "ignored": "Ignored"}
 
 
@@ -18,6 +20,8 @@ def as_lines(findings: Findings) -> list[str]:
     lines += [f"  {name_of(findings, row)}: {_why(findings, row)}" for row in _worst(findings)]
     if flagged.sum() > _WORST_TO_SHOW:
         lines.append(f"  and {flagged.sum() - _WORST_TO_SHOW:,} more")
+    if not findings.is_numeric:
+        lines += _class_lines(findings)
     if conflicts := getattr(result, "conflicts", None):
         example = " and ".join(name_of(findings, row) for row in conflicts[0][:3])
         lines.append(f"Sets of copies whose labels disagree: {len(conflicts):,}, such as {example}.")
@@ -27,14 +31,8 @@ def as_lines(findings: Findings) -> list[str]:
             for column in findings.columns
             if column.use == use
         ]
-        more = f" and {len(names) - _COLUMNS_TO_SHOW:,} more" if len(names) > _COLUMNS_TO_SHOW else ""
-        lines += [f"{title}: {', '.join(names[:_COLUMNS_TO_SHOW])}{more}"] if names else []
-    if self_test := getattr(result, "self_test", None):
-        size = self_test.detectable_error
-        verdict = "no size tried was caught reliably" if size is None else f"errors of {size:g} or more are caught"
-        lines.append(f"Self-test: {verdict}.")
-        lines += [f"  off by {level.size:<8g} caught {level.caught} of {level.planted}" for level in self_test.levels]
-    return lines
+        lines += [f"{title}: {_listed(names)}"] if names else []
+    return lines + (_self_test_lines(findings) if result.self_test else [])
 
 
 def as_data(findings: Findings) -> dict[str, Any]:
@@ -45,6 +43,7 @@ def as_data(findings: Findings) -> dict[str, Any]:
         "flagged_share": findings.flagged.mean(),
         "noise_rate": result.noise_rate,
         "skipped": len(result.skipped),
+        **({} if findings.is_numeric else {"doubtful": result.doubtful.sum(), "classes": _by_class(findings)}),
         "worst": [
             {
                 findings.named_by: row + 1 if findings.named_by == "row" else name_of(findings, row),
@@ -56,7 +55,7 @@ def as_data(findings: Findings) -> dict[str, Any]:
         ],
         "columns": findings.columns,
         "warnings": result.warnings,
-        "self_test": getattr(result, "self_test", None),
+        "self_test": result.self_test,
         "provenance": result.provenance,
     }
 
@@ -66,6 +65,49 @@ def name_of(findings: Findings, row: int) -> str:
     return f"row {name}" if findings.named_by == "row" else str(name)
 
 
+def _by_class(findings: Findings) -> list[dict[str, Any]]:
+    """The classes that lose the largest share come first."""
+    result = findings.result
+    judged = ~np.isnan(result.probability)
+    rows, flagged, doubtful = (
+        Counter(compress(findings.labels, marked)) for marked in (judged, result.flagged, result.doubtful)
+    )
+    return [
+        {"class": name, "rows": rows[name], "flagged": flagged[name], "doubtful": doubtful[name]}
+        for name in sorted(rows, key=lambda name: (-flagged[name] / rows[name], name))
+    ]
+
+
+def _class_lines(findings: Findings) -> list[str]:
+    shares = [
+        f"{one['class']} {one['flagged']:,} of {one['rows']:,} ({one['flagged'] / one['rows']:.1%})"
+        for one in _by_class(findings)
+        if one["flagged"]
+    ]
+    lines = [f"Flagged by class: {_listed(shares)}"] if shares else []
+    if more := (findings.result.doubtful & ~findings.flagged).sum():
+        lines.append(f"Doubtful but not flagged: {more:,}. They are worth a look, and a report marks them.")
+    return lines
+
+
+def _self_test_lines(findings: Findings) -> list[str]:
+    size, levels = findings.result.self_test.detectable_error, findings.result.self_test.levels
+    if findings.is_numeric:
+        measure = "off by"
+        verdict = "no size tried was caught reliably" if size is None else f"errors of {size:g} or more are caught"
+    else:
+        measure = "right class ahead by at least"
+        caught, planted = sum(level.caught for level in levels), sum(level.planted for level in levels)
+        verdict = f"caught {caught:,} of {planted:,} labels that were changed to the likeliest other class"
+    by_level = [f"  {measure} {level.size:<8g} caught {level.caught} of {level.planted}" for level in levels]
+    return [f"Self-test: {verdict}.", *by_level]
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMES_TO_SHOW:,} more" if len(names) > _NAMES_TO_SHOW else ""
+    return ", ".join(names[:_NAMES_TO_SHOW]) + more
+
+
 def _worst(findings: Findings) -> list[int]:
     rows = np.flatnonzero(findings.flagged)
     return list(rows[np.argsort(-findings.result.score[rows], kind="stable")[:_WORST_TO_SHOW]].tolist())
@@ -73,11 +115,11 @@ def _worst(findings: Findings) -> list[int]:
 
 def _why(findings: Findings, row: int) -> str:
     result, label = findings.result, findings.labels[row]
+    chance = "" if result.probability is None else f" ({min(result.probability[row], 0.99):.0%} likely wrong)"
     if not findings.is_numeric:
-        return f"labelled {label}, looks like {result.suggested[row]} ({result.likelihood[row]:.0%})"
+        return f"labelled {label}, looks like {result.suggested[row]}{chance}"
     lower, upper = result.lower[row], result.upper[row]
     # Enough digits to tell the interval's ends apart, and no more.
     decimals = int(np.clip(1 - np.floor(np.log10((upper - lower) or abs(upper) or 1)), 0, 12))
     usual = f"{lower:,.{decimals}f}" + (f" to {upper:,.{decimals}f}" if upper > lower else "")
-    chance = "" if result.probability is None else f" ({min(result.probability[row], 0.99):.0%} likely wrong)"
     return f"{label:,.12g}, where rows like it have {usual}{chance}"

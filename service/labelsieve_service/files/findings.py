@@ -43,7 +43,10 @@ class Findings:
             conflicts = {row: number for number, members in enumerate(result.conflicts, 1) for row in members}
             columns |= {"likelihood": result.likelihood, "conflict": [conflicts.get(row) for row in rows]}
         reasons = {row.index: row.reason for row in result.skipped}
-        return as_csv([*columns.items(), ("skipped", [reasons.get(row) for row in rows])])
+        columns["skipped"] = [reasons.get(row) for row in rows]
+        if not self.is_numeric:
+            columns |= {"probability": result.probability, "doubtful": result.doubtful}
+        return as_csv(list(columns.items()))
 
     def kept(self) -> bytes:
         assert self.table is not None

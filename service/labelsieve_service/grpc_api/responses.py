@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from google.protobuf.message import Message
-from google.protobuf.wrappers_pb2 import BytesValue
+from google.protobuf.wrappers_pb2 import BytesValue, UInt32Value
 
 from labelsieve.images.embedding import Embeddings
 from labelsieve.inputs.classes import name_of
@@ -63,6 +63,6 @@ def _embedding_fields(result: Embeddings) -> dict[str, Any]:
 def _fill(response: Message, name: str, content: bytes) -> None:
     """On the wire a repeated double or bool is the array's own bytes, so parsing them spares a Python object a row."""
     number = response.DESCRIPTOR.fields_by_name[name].number
-    assert number < 16, "the tag must fit one byte"
-    length_and_content = BytesValue(value=content).SerializeToString()[1:]
-    response.MergeFromString(bytes([number << 3 | _LENGTH_DELIMITED]) + length_and_content)
+    # A tag is a varint and the rest is a bytes field's body, so two wrappers write them, less their own tags.
+    tag = UInt32Value(value=number << 3 | _LENGTH_DELIMITED).SerializeToString()[1:]
+    response.MergeFromString(tag + BytesValue(value=content).SerializeToString()[1:])

@@ -17,6 +17,7 @@ class _Answer(BaseModel):
     warnings: list[Notice]
     cached: bool = Field(description="Whether the models' predictions came from the cache.")
     provenance: Provenance
+    self_test: SelfTest | None
 
 
 class EstimateAnswer(_Answer):
@@ -26,7 +27,6 @@ class EstimateAnswer(_Answer):
     noise: PerRow = Field(description="The estimated error in the label's units, positive where it is too high.")
     score: PerRow = Field(description="Ranks the rows, most suspect highest.")
     probability: PerRow | None = Field(description="The chance that the label is wrong, where the method gives one.")
-    self_test: SelfTest | None
 
 
 class FilterAnswer(EstimateAnswer):
@@ -35,7 +35,9 @@ class FilterAnswer(EstimateAnswer):
 
 
 class DetectAnswer(_Answer):
-    flagged: list[bool]
+    flagged: list[bool] = Field(description="By default, the rows that are safe to act on with nobody looking.")
+    doubtful: list[bool] = Field(description="Worth a person's look. It includes every flagged row.")
+    probability: PerRow = Field(description="The chance that the label is wrong.")
     score: PerRow = Field(description="Ranks all rows, most suspect highest.")
     suggested: list[str | int | bool | None] = Field(description="The predicted class, as the caller spells it.")
     likelihood: PerRow = Field(description="The predicted class's probability.")

@@ -82,6 +82,10 @@ class DetectBody(_Body):
     groups: Rows[float | str | None] = Field(None, description="Rows of one group stay in one fold.")
     threshold: float | None = Field(None, description="Flag differing predictions whose likelihood reaches this.")
     top_k: int | None = Field(None, description="Flag the k differing predictions of highest likelihood.")
+    false_discovery_rate: float | None = Field(
+        None, description="In place of the automatic cut: the share of right labels among the flagged to stay under."
+    )
+    self_test: bool = Field(False, description="Also report how many planted errors are caught.")
 
     def request(self) -> DetectRequest:
         return replace(DetectRequest(**dict(self)), images=None if self.images is None else _decoded(self.images))

@@ -35,6 +35,7 @@ class TableForm(FileForm):
     ignore: list[str] = Field([], description="Columns to leave out.")
     missing: list[str] = Field([], description="Values to read as missing.")
     seed: int = 0
+    self_test: bool = False
 
     def table(self) -> LabelledTable:
         return LabelledTable(self.file, TableOptions(**self.model_dump(include=_names_in(TableOptions))))
@@ -45,7 +46,6 @@ class TableForm(FileForm):
 
 class EstimateForm(TableForm):
     method: str = DEFAULT_METHOD
-    self_test: bool = False
 
     def answer(self, core: Core) -> Response:
         def estimate(**request: Any) -> Any:
@@ -71,6 +71,7 @@ class FilterForm(EstimateForm):
 
 class DetectForm(TableForm):
     threshold: float | None = None
+    false_discovery_rate: float | None = None
     top_k: int | None = None
     download: Download = Field(None, description="Answer with this file in place of JSON.")
 

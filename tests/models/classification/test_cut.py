@@ -10,10 +10,7 @@ from sklearn.metrics import f1_score
 
 from labelsieve import detect_label_noise
 from tests.support import samples
-
-
-def codes_of(result):
-    return [warning.code for warning in result.warnings]
+from tests.support.answers import codes_of
 
 
 @pytest.mark.parametrize("classes", [2, 5, 40])

@@ -32,7 +32,11 @@ def test_the_histogram_bins_the_likelihoods_of_differing_rows_by_given_class():
 
 
 def test_the_score_ranks_rows_that_agree_too():
-    assert np.argsort(-detect_label_noise(**PETS).score[:5]).tolist() == [4, 1, 2, 3, 0]
+    likelihoods = np.tile(np.linspace(0.3, 0.99, 50), 2)
+    labels = np.arange(100) // 50
+    probabilities = np.where(np.eye(2)[labels], likelihoods[:, None], 1 - likelihoods[:, None])
+    score = detect_label_noise(labels, probabilities=probabilities).score[:50]
+    assert (np.diff(score) <= 0).all() and 0.5 > score[20] > score[-1]
 
 
 def test_a_missing_or_unknown_label_is_skipped_and_the_classes_are_listed():

@@ -8,13 +8,7 @@ from sklearn.metrics import f1_score
 from labelsieve import InputError, clean_labels, detect_label_noise, probe_detector
 from labelsieve_service.cache.memory import MemoryCache
 from tests.support.answers import as_json
-
-
-def blobs(rows=300, classes=3, columns=6, wrong=0, separation=7.0):
-    rng = np.random.default_rng(0)
-    true = np.arange(rows) % classes
-    features = separation * np.eye(classes, columns)[true] + rng.normal(size=(rows, columns))
-    return features, np.where(np.arange(rows) < wrong, (true + 1) % classes, true), true
+from tests.support.samples import blobs
 
 
 @pytest.mark.parametrize("shape", ["table", "embeddings", "rings", "categories"])
@@ -92,8 +86,9 @@ def test_rows_of_one_group_do_not_vouch_for_each_other():
     centres, labels, _ = blobs(60, 2, wrong=3, separation=5)
     groups = np.repeat(np.arange(60), 10)
     features = centres[groups] + np.random.default_rng(1).normal(0, 0.25, (600, 6))
-    assert detect_label_noise(labels[groups], features=features).flagged[:30].mean() < 0.2
-    assert detect_label_noise(labels[groups], features=features, groups=groups).flagged[:30].mean() > 0.8
+    apart, together = (detect_label_noise(labels[groups], features=features, groups=one) for one in (None, groups))
+    assert apart.flagged[:30].mean() < 0.2 and together.flagged[:30].mean() > 0.6
+    assert together.doubtful[:30].mean() > 0.8
 
 
 def test_the_answer_is_the_same_cached_or_not_and_on_one_thread_or_two(monkeypatch):

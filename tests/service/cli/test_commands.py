@@ -3,6 +3,7 @@ import os
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_wine
@@ -123,6 +124,22 @@ def test_detect_finds_wrong_classes_in_a_table(tmp_path):
     flagged = pd.read_csv(tmp_path / "r.csv").query("flagged")
     assert flagged.set_index("row").suggested[[1, 101]].tolist() == [0, 1] and len(flagged) <= 3
     assert len(pd.read_csv(tmp_path / "k.csv")) == len(wine) - len(flagged)
+
+
+def test_the_summary_shows_what_each_class_loses_and_the_self_test(tmp_path):
+    features, _, true = samples.blobs(400, 8, columns=8)
+    labels = np.where((true == 0) | (np.arange(400) < 8), "rare", "common")
+    pd.DataFrame(features, columns=list("abcdefgh")).assign(label=labels).to_csv(tmp_path / "t.csv", index=False)
+
+    told = run_labelsieve("detect", "t.csv", "--self-test", "--report", "r.csv", cwd=tmp_path).stdout
+    data = json.loads(run_labelsieve("detect", "t.csv", "--json", "--false-discovery-rate", 0.3, cwd=tmp_path).stdout)
+
+    assert "Flagged by class: rare 7 of 57 (12.3%)\n" in told and re.search(r"Self-test: caught \d+ of \d+", told)
+    assert [(one["class"], one["rows"], one["flagged"]) for one in data["classes"]] == [
+        ("rare", 57, 7),
+        ("common", 343, 0),
+    ]
+    assert pd.read_csv(tmp_path / "r.csv").query("doubtful and probability > 0.5").row.tolist() == list(range(2, 9))
 
 
 def test_help_loads_no_heavy_library():

@@ -6,10 +6,13 @@ import numpy as np
 from sklearn.isotonic import IsotonicRegression
 
 from labelsieve.arrays import Floats, Mask
-from labelsieve.classification.cut import fit_cut
+from labelsieve.classification.calibration import Calibration
+from labelsieve.classification.judgement import judge
+from labelsieve.classification.signals import Source
 from labelsieve.classification.verdicts import Verdicts
 
 _CHANCE_WHEN_FLAGGED = 0.8
+_USUAL_COLUMNS = 10
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,12 @@ class Spike:
     @classmethod
     def fit(cls, value: float, on_spike: Mask, scores: Floats) -> "Spike":
         chance = IsotonicRegression(y_min=0.001, y_max=0.999).fit_transform(scores, on_spike.astype(float))
-        probabilities, sides = np.column_stack([1 - chance, chance]), on_spike.astype(np.intp)
+        by_side, sides = np.column_stack([1 - scores, scores])[None], on_spike.astype(np.intp)
+        probabilities = Calibration.fit(by_side, sides).probabilities(by_side)
         # The share of the uncertainty about the side that the features remove.
         explained = 1 - np.mean((chance - on_spike) ** 2) / on_spike.var()
-        flagged = fit_cut(probabilities, sides).flags(Verdicts.of(probabilities, sides)) & (explained > 0.7)
+        judgement = judge(
+            probabilities, Verdicts.of(probabilities, sides), [False, True], Source("table", _USUAL_COLUMNS)
+        )
+        flagged = judgement.flagged & (explained > 0.7)
         return cls(value, chance, _CHANCE_WHEN_FLAGGED * flagged, bool(explained > 0.1))

@@ -1,0 +1,70 @@
+"""From class probabilities to the chance that each label is wrong, the two cuts on it, and the warnings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from labelsieve.arrays import Floats, Indexes, Mask
+from labelsieve.classification import diagnoses
+from labelsieve.classification.posterior import Posterior, shipped
+from labelsieve.classification.signals import Source, signals_of
+from labelsieve.classification.verdicts import Verdicts
+from labelsieve.cuts import doubt_threshold
+from labelsieve.results import ClassValue, Notice
+
+# One half is the cut that makes the fewest mistakes. The margin is there because a lost right label is the worse one.
+FLAG_ABOVE = 0.55
+# Puts a row out of reach of every cut on the probability, and keeps its rank among its like.
+_SHARE_LEFT_WHEN_EXCUSED = 0.1
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdicts: Verdicts
+    probability: Floats
+    flagged: Mask
+    doubtful: Mask
+    warnings: list[Notice]
+
+    @property
+    def score(self) -> Floats:
+        """Above one half exactly where the prediction differs, and on each side in the order of the probability."""
+        half = self.probability / 2
+        return np.where(self.verdicts.differs, np.maximum(0.5 + half, np.nextafter(0.5, 1)), half)
+
+
+def judge(
+    probabilities: Floats,
+    verdicts: Verdicts,
+    classes: list[ClassValue],
+    source: Source,
+    posterior: Posterior | None = None,
+) -> Judgement:
+    """Only a label that differs from its prediction is ever flagged or doubtful."""
+    if verdicts.class_count == 1:
+        return Judgement(verdicts, np.zeros(len(verdicts.given)), verdicts.differs, verdicts.differs, [])
+    posterior = posterior or shipped()
+    signals = signals_of(probabilities, verdicts, source)
+    probability = _monotone(posterior.chance_wrong(signals), signals.pair, verdicts.own)
+    is_excused, cause = diagnoses.excused(probabilities, verdicts, classes, probability > FLAG_ABOVE)
+    probability[is_excused] *= _SHARE_LEFT_WHEN_EXCUSED
+    is_open = verdicts.differs & ~is_excused
+
+    # A table's labels may be outcomes. The less its features decide them, the surer a flag must be.
+    caution = float(posterior.caution) if source.kind == "table" else 0
+    flagged = is_open & (probability > FLAG_ABOVE + caution * verdicts.error_rate(1 - probability))
+    doubtful = is_open & (probability > doubt_threshold(probability))
+    warnings = [cause] if cause else diagnoses.blind_spots(verdicts, flagged)
+    return Judgement(verdicts, probability, flagged, doubtful, warnings)
+
+
+def _monotone(probability: Floats, pair: Indexes, own: Floats) -> Floats:
+    """Of two rows with the same label and rival, the one whose label is less likely is never the less suspect.
+
+    It is the mean of the rising envelopes from above and from below. An offset keeps the pairs apart.
+    """
+    order = np.lexsort((probability, -own, pair))
+    offset = 2.0 * pair[order]
+    values, mended = probability[order] + offset, np.empty(len(order))
+    mended[order] = (np.maximum.accumulate(values) + np.minimum.accumulate(values[::-1])[::-1]) / 2 - offset
+    return mended

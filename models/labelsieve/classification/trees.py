@@ -1,0 +1,78 @@
+"""Out-of-fold class probabilities from extremely randomised trees and from boosted trees."""
+
+import lightgbm
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn import config_context
+from sklearn.tree import ExtraTreeRegressor
+
+from labelsieve.arrays import Floats, Indexes
+from labelsieve.threads import in_parallel
+
+_TREES = 30
+_MOST_ROWS_FOR_A_TREE = 20_000
+_MOST_COLUMNS_TO_TRY = 32
+_CODE_LENGTH = 8
+_ROUNDS, _FEWEST_ROUNDS = 50, 10
+_MOST_BOOSTED_TREES = 500
+
+
+def forest(points: Floats, given: Indexes, class_count: int, folds: Indexes, seed: int) -> tuple[Floats, Floats]:
+    """Each row's class shares in its leaves, and each column's share of the importance.
+
+    Each tree is grown on a random projection of the one-hot labels, so its cost does not follow the number of classes.
+    """
+    singles, votes = points.astype(np.float32), np.zeros((len(given), class_count))
+    columns = min(_MOST_COLUMNS_TO_TRY, max(3, -(-points.shape[1] // 2)), points.shape[1])
+
+    def fit(fold: int) -> Floats:
+        held, others = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
+        state, importance = np.random.RandomState([seed % 2**32, fold]), np.zeros(points.shape[1])
+        held_points = singles[held]
+        for _ in range(_TREES):
+            rows = state.permutation(others)[:_MOST_ROWS_FOR_A_TREE]
+            codes = np.linalg.qr(state.normal(size=(class_count, min(class_count, _CODE_LENGTH))))[0]
+            grower = ExtraTreeRegressor(min_samples_leaf=3, max_features=columns, random_state=state)
+            with config_context(skip_parameter_validation=True, assume_finite=True):
+                tree = grower.fit(singles[rows], codes[given[rows]], check_input=False).tree_
+            leaves = tree.apply(singles[rows])
+            shares = csr_array((1 / tree.n_node_samples[leaves], (leaves, given[rows])), (tree.node_count, class_count))
+            found = shares[tree.apply(held_points)].tocoo()
+            votes[held[found.row], found.col] += found.data / _TREES
+            importance += tree.compute_feature_importances(normalize=False)
+        return importance
+
+    importance = np.maximum(np.sum(in_parallel(fit, range(folds.max() + 1)), axis=0), 0) + 1e-12
+    return votes, importance / importance.sum()
+
+
+def boosted(points: Floats, given: Indexes, class_count: int, folds: Indexes) -> Floats | None:
+    """Boosting grows a tree for each class in each round, so many classes get fewer rounds, and in the end none."""
+    rounds = min(_ROUNDS, _MOST_BOOSTED_TREES // class_count)
+    if rounds < _FEWEST_ROUNDS:
+        return None
+    parameters = {
+        **({"objective": "binary"} if class_count == 2 else {"objective": "multiclass", "num_class": class_count}),
+        "verbose": -1,
+        "num_threads": 1,
+        "force_col_wise": True,
+        "feature_pre_filter": False,
+        "max_bin": 63,
+        "min_data_in_bin": 1,
+        "min_data_in_leaf": 8,
+        "num_leaves": 12,
+        "lambda_l2": 3,
+        "learning_rate": 0.15 * (_ROUNDS / rounds) ** 0.5,
+        "feature_fraction": min(0.7, _MOST_COLUMNS_TO_TRY / points.shape[1]) if points.shape[1] > 3 else 1.0,
+    }
+    binned = lightgbm.Dataset(points, given, params=parameters, free_raw_data=False).construct()
+    probabilities = np.empty((len(given), class_count))
+
+    def fit(fold: int) -> None:
+        training = binned.subset(np.flatnonzero(folds != fold))  # type: ignore[arg-type]
+        booster = lightgbm.train(parameters, training, rounds, keep_training_booster=True)
+        found = np.asarray(booster.predict(points[folds == fold], num_threads=1))
+        probabilities[folds == fold] = np.column_stack([1 - found, found]) if class_count == 2 else found
+
+    in_parallel(fit, range(folds.max() + 1))
+    return probabilities
