@@ -5,11 +5,13 @@ planted errors, and with people's own. Sets of one family are left out together.
 Images and texts come from too few sources to leave one out, so there each sample is a family.
 """
 
+import tempfile
 import warnings
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
+from pathlib import Path
 
 import diskcache
 import numpy as np
@@ -25,12 +27,15 @@ from sklearn.model_selection import KFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
-from benchmarks.common import WORK, data_folder, panel
+from benchmarks.common import WORK, data_folder, image_case, panel
 from benchmarks.embeddings import case_embeddings, text_embeddings
+from benchmarks.resnet20 import model_file
+from labelsieve import ImageModel
 from labelsieve.cache import NoCache
 from labelsieve.classification.calibration import Calibration
 from labelsieve.classification.learnt_evidence import Learning, from_features
 from labelsieve.classification.signals import Source
+from labelsieve.images.scoring import score_images
 from labelsieve.inputs.classes import ClassLabels
 from labelsieve.inputs.table import read_table
 from labelsieve.learning.encoding import standardised
@@ -226,6 +231,20 @@ def of_a_simulated_network(number, rng):
     return sets
 
 
+def of_resnet20(case, rng):
+    """Samples of a real network's outputs on its own training set, calibrated as the training job does."""
+    with tempfile.TemporaryDirectory() as scratch:
+        paths, labels, true = image_case(case, Path(scratch))
+        outputs = score_images(ImageModel(model_file(case, paths, labels)), paths, NoCache()).outputs
+    given, sets = np.unique(labels, return_inverse=True)[1], []
+    for number in range(6):
+        rows = some_rows(len(given), rng, len(given) / 4, len(given))
+        scores = np.log(outputs[rows].astype(float) + 1e-30)[None]
+        probabilities = Calibration.fit(scores, given[rows]).probabilities(scores)
+        sets.append(KnownSet(f"{case} {number}", probabilities, given[rows], (labels != true)[rows], columns=128))
+    return sets
+
+
 def of_embeddings(family, load: Callable, rng, fewest_rows=100):
     features, true, real = load(rng)
     classes = np.unique(true)
@@ -319,6 +338,8 @@ def recipes():
         add(path.stem, 12, partial(of_published_probabilities, path))
     for number in range(60):
         add(f"network {number}", 1, partial(of_a_simulated_network, number))
+    for case in ("cars-0", "cars-5", "cars-40", "cifar-worst"):
+        add(f"ResNet20 {case}", 1, partial(of_resnet20, case))
     add("cars", 10, partial(of_embeddings, "cars", cars))
     for case in ("news", "questions-0", "banking-0", "yoruba"):
         add(case, 12, partial(of_embeddings, case, partial(texts, case)))

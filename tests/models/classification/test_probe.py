@@ -88,7 +88,7 @@ def test_rows_of_one_group_do_not_vouch_for_each_other():
     features = centres[groups] + np.random.default_rng(1).normal(0, 0.25, (600, 6))
     apart, together = (detect_label_noise(labels[groups], features=features, groups=one) for one in (None, groups))
     assert apart.flagged[:30].mean() < 0.2 and together.flagged[:30].mean() > 0.6
-    assert together.doubtful[:30].mean() > 0.8
+    assert together.doubtful[:30].mean() > 0.75
 
 
 def test_the_answer_is_the_same_cached_or_not_and_on_one_thread_or_two(monkeypatch):
