@@ -128,6 +128,19 @@ def calibration(rows, rates, of_untouched):
     save_plot(figure, "class-calibration")
 
 
+def swings():
+    """How far the number of flags moves with the seed alone, where there is little or nothing to find."""
+    counts = {
+        (case.table, case.noise): [
+            detect_label_noise(case.labels, features=case.features, seed=seed).flagged.sum() for seed in range(3)
+        ]
+        for case in panel("class_cases").cases()
+        if case.noise in ("none", "few")
+    }
+    counts = pd.DataFrame(counts).T.rename_axis(["table", "noise"])
+    show("Flags by seed, the widest swings", counts.loc[(counts.max(axis=1) - counts.min(axis=1)).nlargest(3).index])
+
+
 def scikit_learn_tables():
     rows = []
     for (table, load), (noise, how), seed in itertools.product(TABLES.items(), NOISES.items(), SEEDS):
@@ -148,6 +161,7 @@ def scikit_learn_tables():
 def run_ours():
     of_untouched = untouched()
     calibration(*planted(), of_untouched)
+    swings()
     scikit_learn_tables()
 
 

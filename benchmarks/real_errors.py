@@ -49,7 +49,7 @@ def run():
     rows["music_genre_majority"] = figures(result, with_cleanlab(features, labels), labels != true)
     for path in sorted(folder.glob("*.npz")):
         data = np.load(path)
-        labels, probabilities = data["labels"], data["probabilities"]
+        labels, probabilities = data["labels"], data["probabilities"].clip(0, 1)
         result = detect_label_noise(labels, probabilities=probabilities)
         rows[path.stem] = figures(result, find_label_issues(labels, probabilities, n_jobs=1), data["wrong"])
     show("Real errors: F1 (wrong + right labels marked)", pd.DataFrame(rows).T.rename_axis("set"))

@@ -21,7 +21,8 @@ def doubt_threshold(probability: Floats) -> float:
 
     That lies at a fifth of the best F2, as the cut for F1 lies at half (Lipton, Elkan and Narayanaswamy, 2014).
     People's errors often pass for a model's own, so a label at twice the set's mean is worth a look in any case.
+    At most half of a set is: where a model knows next to nothing, the best F2 would take nearly all.
     """
     found = np.cumsum(np.sort(probability)[::-1])
     best = np.max(found / (np.arange(1, len(found) + 1) + 4 * found[-1]))
-    return float(max(_LEAST_DOUBT, min(best, 2 * probability.mean())))
+    return float(max(_LEAST_DOUBT, np.median(probability), min(best, 2 * probability.mean())))

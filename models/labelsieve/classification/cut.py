@@ -42,7 +42,7 @@ class Cut:
         judgement = judge(calibrated, Verdicts.of(calibrated, given), classes, Source("embeddings"))
         slope, intercepts = _logistic_fit(verdicts, judgement.probability)
         shares = (verdicts.sizes + 0.5) / (verdicts.sizes + 0.5).sum()
-        doubt_above = doubt_threshold(judgement.probability)
+        doubt_above = min(0.5, doubt_threshold(judgement.probability))
         return cls((-intercepts / slope).tolist(), shares.tolist(), judgement.warnings, slope, doubt_above)
 
     def judge(self, verdicts: Verdicts) -> Judgement:

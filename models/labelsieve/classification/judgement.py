@@ -53,7 +53,7 @@ def judge(
     # A table's labels may be outcomes. The less its features decide them, the surer a flag must be.
     caution = float(posterior.caution) if source.kind == "table" else 0
     flagged = is_open & (probability > FLAG_ABOVE + caution * verdicts.error_rate(1 - probability))
-    doubtful = is_open & (probability > doubt_threshold(probability))
+    doubtful = flagged | (is_open & (probability > doubt_threshold(probability)))
     warnings = [cause] if cause else diagnoses.blind_spots(verdicts, flagged)
     return Judgement(verdicts, probability, flagged, doubtful, warnings)
 

@@ -54,21 +54,21 @@ def from_features(labels: ClassLabels, features: Any, learning: Learning) -> Evi
     if has_running_number := is_running.any() and not is_running.all():
         table = Table(table.values[:, ~is_running], table.is_category[~is_running])
 
-    def predict(labels: Indexes) -> Array:
+    def predict(positions: Indexes) -> Array:
         """Each row's set of copies, and then its probabilities."""
         screened = winsorised(table)
         copies = copy_groups(screened, with_near_copies=True)
         folds = assign_folds(len(table.values), FOLDS, learning.seed, together(groups, copies, FOLDS))
         probabilities = np.ones((len(folds), 1))
         if len(classes) > 1:
-            probabilities = probe(screened, labels, len(classes), folds, learning.seed, confirmed)
+            probabilities = probe(screened, positions, len(classes), folds, learning.seed, confirmed)
         return np.column_stack([np.arange(len(folds)) if copies is None else copies, probabilities])
 
-    def learnt(labels: Indexes) -> tuple[Array, bool]:
+    def learnt(positions: Indexes) -> tuple[Array, bool]:
         key = key_of(
-            "probe", table.values, table.is_category, labels, len(classes), groups, confirmed, int(learning.seed)
+            "probe", table.values, table.is_category, positions, len(classes), groups, confirmed, int(learning.seed)
         )
-        return remembered(learning.cache, key, lambda: predict(labels))
+        return remembered(learning.cache, key, lambda: predict(positions))
 
     predictions, cached = learnt(given[judged])
     conflicts = _conflicts(predictions[:, 0].astype(np.intp), given, np.flatnonzero(judged))
@@ -77,7 +77,7 @@ def from_features(labels: ClassLabels, features: Any, learning: Learning) -> Evi
         given=given,
         probabilities=predictions[:, 1:],
         source=Source("embeddings" if table.is_embedding else "table", table.values.shape[1]),
-        relearn=lambda labels: learnt(labels)[0][:, 1:],
+        relearn=lambda positions: learnt(positions)[0][:, 1:],
         skipped=unusable_labels(labels, given, classes),
         conflicts=conflicts,
         warnings=[_CONFLICTS] * bool(conflicts) + [_RUNNING_NUMBER] * bool(has_running_number),
