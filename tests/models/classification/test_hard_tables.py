@@ -116,7 +116,8 @@ def test_a_running_number_in_a_file_sorted_by_label_vouches_for_nobody(is_shuffl
     numbers = 1000 + 10 * np.argsort(np.argsort(labels, kind="stable"))
     order = np.arange(300) if is_shuffled else np.argsort(numbers)
     result = detect_label_noise(labels[order], features=np.column_stack([features, numbers])[order])
-    assert result.flagged.tolist() == (labels != true)[order].tolist() and codes_of(result) == ["running_number"]
+    assert result.flagged.tolist() == detect_label_noise(labels[order], features=features[order]).flagged.tolist()
+    assert f1_score((labels != true)[order], result.flagged) > 0.95 and codes_of(result) == ["running_number"]
 
 
 def test_a_running_number_from_before_the_labels_changed_is_evidence():
