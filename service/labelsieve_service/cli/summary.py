@@ -80,7 +80,7 @@ def _by_class(findings: Findings) -> list[dict[str, Any]]:
 
 def _class_lines(findings: Findings) -> list[str]:
     shares = [
-        f"{one['class']} {one['flagged']:,} of {one['rows']:,} ({one['flagged'] / one['rows']:.1%})"
+        f"{one['class']} ({one['flagged']:,} of {one['rows']:,}, {one['flagged'] / one['rows']:.1%})"
         for one in _by_class(findings)
         if one["flagged"]
     ]

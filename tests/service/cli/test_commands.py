@@ -134,7 +134,7 @@ def test_the_summary_shows_what_each_class_loses_and_the_self_test(tmp_path):
     told = run_labelsieve("detect", "t.csv", "--self-test", "--report", "r.csv", cwd=tmp_path).stdout
     data = json.loads(run_labelsieve("detect", "t.csv", "--json", "--false-discovery-rate", 0.3, cwd=tmp_path).stdout)
 
-    assert "Flagged by class: rare 7 of 57 (12.3%)\n" in told and re.search(r"Self-test: caught \d+ of \d+", told)
+    assert "Flagged by class: rare (7 of 57, 12.3%)\n" in told and re.search(r"Self-test: caught \d+ of \d+", told)
     assert [(one["class"], one["rows"], one["flagged"]) for one in data["classes"]] == [
         ("rare", 57, 7),
         ("common", 343, 0),
