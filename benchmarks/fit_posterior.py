@@ -44,7 +44,7 @@ def without(family, posterior=None):
 
 def judged(known, posterior):
     classes = [f"class {position}" for position in range(known.probabilities.shape[1])]
-    return judge(known.probabilities, Verdicts.of(known.probabilities, known.given), classes, known.source, posterior)
+    return judge(known.probabilities, known.given, classes, known.source, posterior)
 
 
 def prior_weight(known):

@@ -39,7 +39,7 @@ class Cut:
         # Once calibrated, a network's scores are judged as those of a backbone's classifier are.
         scores = np.log(probabilities + 1e-30)[None]
         calibrated = Calibration.fit(scores, given).probabilities(scores)
-        judgement = judge(calibrated, Verdicts.of(calibrated, given), classes, Source("embeddings"))
+        judgement = judge(calibrated, given, classes, Source("embeddings"))
         slope, intercepts = _logistic_fit(verdicts, judgement.probability)
         shares = (verdicts.sizes + 0.5) / (verdicts.sizes + 0.5).sum()
         doubt_above = min(0.5, doubt_threshold(judgement.probability))

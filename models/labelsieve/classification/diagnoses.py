@@ -53,9 +53,8 @@ def blind_spots(verdicts: Verdicts, flagged: Mask) -> list[Notice]:
     sizes = verdicts.sizes
     differing, flags = (np.bincount(verdicts.given, rows, len(sizes)) for rows in (verdicts.differs, flagged))
     is_unrecognised = (differing > (1 - _LEAST_RECALL) * sizes) & (flags == 0)
-    return [_WEAK] * (verdicts.error_rate(np.where(flagged, 0.0, 1.0)) > _MANY) + [_UNRECOGNISED] * bool(
-        is_unrecognised.any()
-    )
+    is_weak = verdicts.error_rate(np.where(flagged, 0.0, 1.0)) > _MANY
+    return [notice for notice, is_found in ((_WEAK, is_weak), (_UNRECOGNISED, is_unrecognised.any())) if is_found]
 
 
 def _swapped_classes(verdicts: Verdicts) -> Mask:

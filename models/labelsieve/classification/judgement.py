@@ -35,12 +35,13 @@ class Judgement:
 
 def judge(
     probabilities: Floats,
-    verdicts: Verdicts,
+    given: Indexes,
     classes: list[ClassValue],
     source: Source,
     posterior: Posterior | None = None,
 ) -> Judgement:
     """Only a label that differs from its prediction is ever flagged or doubtful."""
+    verdicts = Verdicts.of(probabilities, given)
     if verdicts.class_count == 1:
         return Judgement(verdicts, np.zeros(len(verdicts.given)), verdicts.differs, verdicts.differs, [])
     posterior = posterior or shipped()

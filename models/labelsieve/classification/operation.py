@@ -113,10 +113,10 @@ class _Rule:
 
 
 def _judged(evidence: Evidence) -> Judgement:
-    verdicts = Verdicts.of(evidence.probabilities, evidence.given[evidence.given >= 0])
+    given = evidence.given[evidence.given >= 0]
     if evidence.cut:
-        return evidence.cut.judge(verdicts)
-    return judge(evidence.probabilities, verdicts, evidence.classes, evidence.source)
+        return evidence.cut.judge(Verdicts.of(evidence.probabilities, given))
+    return judge(evidence.probabilities, given, evidence.classes, evidence.source)
 
 
 def _self_test(evidence: Evidence, judgement: Judgement, rule: _Rule, seed: int) -> SelfTest:

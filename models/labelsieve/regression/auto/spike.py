@@ -9,7 +9,6 @@ from labelsieve.arrays import Floats, Mask
 from labelsieve.classification.calibration import Calibration
 from labelsieve.classification.judgement import judge
 from labelsieve.classification.signals import Source
-from labelsieve.classification.verdicts import Verdicts
 
 _CHANCE_WHEN_FLAGGED = 0.8
 _USUAL_COLUMNS = 10
@@ -27,12 +26,13 @@ class Spike:
     @classmethod
     def fit(cls, value: float, on_spike: Mask, scores: Floats) -> "Spike":
         chance = IsotonicRegression(y_min=0.001, y_max=0.999).fit_transform(scores, on_spike.astype(float))
-        by_side, sides = np.column_stack([1 - scores, scores])[None], on_spike.astype(np.intp)
-        probabilities = Calibration.fit(by_side, sides).probabilities(by_side)
         # The share of the uncertainty about the side that the features remove.
         explained = 1 - np.mean((chance - on_spike) ** 2) / on_spike.var()
-        judgement = judge(
-            probabilities, Verdicts.of(probabilities, sides), [False, True], Source("table", _USUAL_COLUMNS)
-        )
-        flagged = judgement.flagged & (explained > 0.7)
-        return cls(value, chance, _CHANCE_WHEN_FLAGGED * flagged, bool(explained > 0.1))
+        flagged = _on_the_wrong_side(on_spike, scores) if explained > 0.7 else np.zeros_like(on_spike)
+        return cls(value, chance, np.where(flagged, _CHANCE_WHEN_FLAGGED, 0.0), bool(explained > 0.1))
+
+
+def _on_the_wrong_side(on_spike: Mask, scores: Floats) -> Mask:
+    by_side, sides = np.column_stack([1 - scores, scores])[None], on_spike.astype(np.intp)
+    probabilities = Calibration.fit(by_side, sides).probabilities(by_side)
+    return judge(probabilities, sides, [False, True], Source("table", _USUAL_COLUMNS)).flagged
