@@ -38,7 +38,8 @@ bench: setup
 	LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/python -m benchmarks $(ARGS)
 
 fit: setup
-	LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/python -m benchmarks.fit_posterior
+	for labels in $(or $(ARGS),numbers classes); do \
+		LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/python -m benchmarks.fit_$$labels || exit; done
 
 verify: setup
 	@command -v kube-apiserver >/dev/null || ! command -v micromamba >/dev/null || \

@@ -5,6 +5,7 @@ import sys
 
 NAMES = [
     "numeric_labels",
+    "numeric_tables",
     "ldnf_paper",
     "class_cut",
     "paper_recipe",

@@ -6,17 +6,13 @@ Images and texts come from too few sources to leave one out, so there each sampl
 """
 
 import tempfile
-import warnings
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-import diskcache
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from lightgbm import LGBMClassifier
 from scipy.special import softmax
 from sklearn.datasets import make_classification
@@ -27,8 +23,9 @@ from sklearn.model_selection import KFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
-from benchmarks.common import WORK, data_folder, image_case, panel
+from benchmarks.common import data_folder, image_case, panel
 from benchmarks.embeddings import case_embeddings, text_embeddings
+from benchmarks.known_sets import family_of, log_uniform, made_from
 from benchmarks.resnet20 import model_file
 from labelsieve import ImageModel
 from labelsieve.cache import NoCache
@@ -39,7 +36,6 @@ from labelsieve.images.scoring import score_images
 from labelsieve.inputs.classes import ClassLabels
 from labelsieve.inputs.table import read_table
 from labelsieve.learning.encoding import standardised
-from labelsieve.threads import thread_count
 
 
 @dataclass(frozen=True)
@@ -61,11 +57,6 @@ class KnownSet:
     @property
     def is_real_table(self):
         return self.source.kind == "table" and not self.family.startswith(("clusters", "kinds"))
-
-
-def family_of(table_name):
-    """Tables that are named `table_column` can share their rows."""
-    return table_name.split("_")[0]
 
 
 def class_tables(folder):
@@ -99,10 +90,6 @@ def by_another_model(family, features, labels, true, rng):
         model.fit(points[training], labels[training])
         probabilities[np.ix_(held, model.classes_)] = model.predict_proba(points[held])[:, : len(model.classes_)]
     return KnownSet(family, probabilities, labels, labels != true)
-
-
-def log_uniform(low, high, rng):
-    return np.exp(rng.uniform(np.log(low), np.log(high)))
 
 
 def with_errors(true, probabilities, rng):
@@ -351,17 +338,5 @@ def recipes():
     return found
 
 
-def made(name, recipe):
-    """Making them all takes most of the fit's time, so they are kept between runs."""
-    with (
-        diskcache.Cache(WORK / "class-sets", eviction_policy="none") as store,
-        warnings.catch_warnings(action="ignore"),
-    ):
-        if name not in store:
-            store[name] = recipe(np.random.default_rng(zlib.crc32(name.encode())))
-        return store[name]
-
-
 def known_sets():
-    groups = Parallel(thread_count())(delayed(made)(*entry) for entry in recipes().items())
-    return [one for group in groups for one in group]
+    return made_from(recipes(), "class-sets")

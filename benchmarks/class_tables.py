@@ -15,11 +15,15 @@ from sklearn.metrics import average_precision_score, f1_score
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.preprocessing import scale
 
-from benchmarks.class_sets import by_our_classifier, class_tables, family_of
+from benchmarks.class_sets import by_our_classifier, class_tables
 from benchmarks.common import flipped, panel, save_plot, show, subplots
-from benchmarks.fit_posterior import judged, without
+from benchmarks.fit_classes import judged
+from benchmarks.known_sets import family_of
+from benchmarks.networks import without
 from labelsieve import detect_label_noise
+from labelsieve.classification.judgement import POSTERIOR
 from labelsieve.cuts import within_rate
+from labelsieve.learning.posterior import load_posterior
 
 TABLES = {"digits": load_digits, "wine": load_wine, "breast cancer": load_breast_cancer}
 NOISES = {
@@ -35,7 +39,7 @@ RATES = (0.05, 0.1, 0.2, 0.3)
 
 def left_out(name, features, labels, true):
     known = by_our_classifier(family_of(name), features, labels, true)
-    return known, judged(known, without(known.family))
+    return known, judged(known, without(known.family, load_posterior(POSTERIOR)))
 
 
 def untouched():

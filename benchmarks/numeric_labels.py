@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from cleanlab.regression.learn import CleanLearning
 from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.metrics import f1_score
 
-from benchmarks.common import data_folder, panel, save_plot, show, subplots
+from benchmarks.common import panel, save_plot, show, subplots
 from labelsieve import filter_regression
 from labelsieve_service.cache.memory import MemoryCache
 
@@ -21,7 +22,7 @@ PROBABILITY_EDGES = (0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.9, 1)
 def with_labelsieve(method, cache=None):
     def judge(case):
         result = filter_regression(case.features, case.labels, method=method, cache=cache)
-        return result.score, ~result.keep, result.noise_rate
+        return result.score, ~result.keep, result.doubtful, result.noise_rate
 
     return judge
 
@@ -40,7 +41,7 @@ def with_cleanlab(model):
     def judge(case):
         issues = cleanlab_issues(model(), case.features, case.labels)
         flagged = issues.is_label_issue.to_numpy()
-        return -issues.label_quality.to_numpy(), flagged, flagged.mean()
+        return -issues.label_quality.to_numpy(), flagged, flagged, flagged.mean()
 
     return judge
 
@@ -49,9 +50,10 @@ def measure(judge, seed):
     cases, rows = panel("regression_cases"), []
     for case in cases.cases(seed=seed):
         started = time.process_time()
-        suspicion, flagged, rate = judge(case)
+        suspicion, flagged, doubtful, rate = judge(case)
         seconds = time.process_time() - started
         extra = {"noise": case.noise, "seconds": seconds, "rate_error": abs(rate - case.wrong.mean())}
+        extra["doubtful"] = f1_score(case.wrong, doubtful) if case.wrong.any() else np.nan
         rows.append(cases.score(case, suspicion, flagged) | extra)
     rows = pd.DataFrame(rows)
     summary = cases.summarise(rows)
@@ -59,6 +61,7 @@ def measure(judge, seed):
     return {
         "AP": summary["average_precision"],
         "F1": summary["f1"],
+        "F1 of doubtful": rows.doubtful.mean(),
         "error ratio": summary["error_ratio"],
         "clean rows dropped, mean / worst": f"{summary['clean_flagged']:.2%} / {worst:.2%}",
         "error of the rate": rows.rate_error[rows.noise != "none"].mean(),
@@ -96,20 +99,11 @@ def calibration(cache):
     save_plot(figure, "calibration")
 
 
-def davis():
-    table = pd.read_csv(data_folder() / "data" / "raw" / "davis.csv")
-    result = filter_regression(table.drop(columns="weight"), table.weight)
-    flagged = (np.flatnonzero(~result.keep) + 1).tolist()
-    print(f"\nIn davis.csv row {result.score.argmax() + 1} ranks first, and the flagged rows are {flagged}.")
-    assert result.score.argmax() == 11 and not result.keep[11]
-
-
 def run_auto():
     cache = MemoryCache(2**28)
     figures = {f"auto, seed {seed}": measure(with_labelsieve("auto", cache), seed) for seed in SEEDS}
     show("Numeric labels", pd.DataFrame(figures).T.rename_axis("method"))
     calibration(cache)
-    davis()
 
 
 def run_peers():

@@ -1,5 +1,7 @@
 """Public files, byte for byte as their uploaders saved them."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -19,7 +21,7 @@ FILES = {
 
 
 def report_on(name, label, folder):
-    path, kept = data_folder() / "data" / "raw" / name, folder / name
+    path, kept = data_folder() / "data" / "raw" / name, folder / Path(name).name
     run = run_labelsieve("filter", path, "--label", label, "--report", folder / "report.csv", "--output", kept)
     assert run.returncode == 0, run.stderr
     print(run.stderr, run.stdout, sep="")
@@ -33,9 +35,26 @@ def test_a_sound_public_table_goes_through_as_it_is_and_loses_next_to_nothing(na
     assert len(report) == rows and report.flagged.mean() < 0.02
 
 
-def test_the_swapped_height_and_weight_ranks_first(tmp_path):
+def test_the_swapped_height_and_weight_ranks_first_and_is_put_right(tmp_path, capsys):
     worst = report_on("davis.csv", "weight", tmp_path).nlargest(1, "score").iloc[0]
-    assert (worst.row, worst.flagged) == (12, True)
+    assert (worst.row, worst.flagged, worst.slip, worst.suggested) == (12, True, "exchange", 57)
+    assert "exchanged with height" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("path", "label", "fewest", "most"),
+    [
+        ("wild/numbers/k401ksubs.csv.gz", "target", 0, 15),
+        ("troublesome/daily_births.csv", "births", 0, 6),
+        ("troublesome/true_price_999.csv", "price", 0, 0),
+        ("troublesome/one_absurd_cell.csv", "price", 20, 20),
+        ("troublesome/swapped_columns.csv", "price", 9, 12),
+        ("troublesome/date_label.csv", "arrive", 0, 12),
+        ("troublesome/duration_label.csv", "dur", 0, 12),
+    ],
+)
+def test_a_hard_numeric_table_loses_its_errors_alone(path, label, fewest, most, tmp_path):
+    assert fewest <= report_on(f"../{path}", label, tmp_path).flagged.sum() <= most
 
 
 def test_an_undeclared_missing_value_code_is_flagged_and_little_else(tmp_path):

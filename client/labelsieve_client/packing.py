@@ -1,9 +1,10 @@
 """Lists, arrays and data frames as request fields. The service does the checking, so that errors read the same."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from numbers import Real
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ DTYPES: dict[int, np.dtype[Any]] = {
     pb.DATA_TYPE_FLOAT32: np.dtype("<f4"),
     pb.DATA_TYPE_INT64: np.dtype("<i8"),
     pb.DATA_TYPE_INT32: np.dtype("<i4"),
+    pb.DATA_TYPE_TIMESTAMP: np.dtype("<M8[us]"),
+    pb.DATA_TYPE_DURATION: np.dtype("<m8[us]"),
 }
 _ROW_TYPES = (list, tuple, np.ndarray)
 
@@ -79,8 +82,7 @@ def as_value(cell: object) -> Value:
     if cell is None:
         return Value(null_value=NULL_VALUE)
     if isinstance(cell, date):
-        moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
-        cell = moment.timestamp() if moment.tzinfo else moment - datetime(1970, 1, 1)
+        cell = _since_1970(cell)
     if isinstance(cell, timedelta):
         cell = cell.total_seconds()
     if isinstance(cell, Real | Decimal):
@@ -114,6 +116,11 @@ def pack(array: NDArray[Any]) -> pb.PackedArray | None:
             array = array.astype(np.float64)
         elif kinds == {int} and np.abs(array).max() < 2**63:  # long ids would lose digits as doubles
             array = array.astype(np.int64)
+        elif kinds and all(issubclass(kind, date | NoneType) for kind in kinds):
+            elapsed = np.array([cell and _since_1970(cell) for cell in array.flat], "m8[us]").reshape(array.shape)
+            return _packed(np.datetime64(0, "us") + elapsed, pb.DATA_TYPE_TIMESTAMP)
+        elif kinds and all(issubclass(kind, timedelta | NoneType) for kind in kinds):
+            return _packed(array.astype("m8[us]"), pb.DATA_TYPE_DURATION)
     if array.dtype.kind in "iuf":
         is_single = array.dtype.kind == "f" and array.dtype.itemsize <= 4
         is_integer = np.can_cast(array.dtype, np.int64)
@@ -130,6 +137,11 @@ def pack(array: NDArray[Any]) -> pb.PackedArray | None:
     packed = _packed(np.array(codes).reshape(array.shape), pb.DATA_TYPE_INT32)
     packed.dictionary.extend(as_value(cell) for _, cell in positions)
     return packed
+
+
+def _since_1970(day: date) -> timedelta:
+    moment = day if isinstance(day, datetime) else datetime.combine(day, time())
+    return moment - datetime(1970, 1, 1, tzinfo=UTC if moment.tzinfo else None)
 
 
 def _packed(array: NDArray[Any], data_type: "pb.DataType") -> pb.PackedArray:

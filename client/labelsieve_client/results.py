@@ -58,7 +58,10 @@ class Result:
 
 @dataclass(frozen=True, kw_only=True)
 class NoiseEstimate(Result):
-    """Skipped rows hold NaN. `probability` is None for a method that gives none."""
+    """Skipped rows hold NaN. `probability` is None for a method that gives none.
+
+    `slip` has a code, such as "decimal", where a common slip fits, and otherwise None.
+    """
 
     suggested: NDArray[np.float64]
     lower: NDArray[np.float64]
@@ -66,6 +69,8 @@ class NoiseEstimate(Result):
     noise: NDArray[np.float64]
     score: NDArray[np.float64]
     probability: NDArray[np.float64] | None
+    doubtful: NDArray[np.bool_]
+    slip: NDArray[Any]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,6 +28,8 @@ def noise_estimate(response: pb.EstimateNoiseResponse | pb.FilterRegressionRespo
         noise=np.array(response.noise),
         score=np.array(response.score),
         probability=np.array(response.probability) if response.probability else None,
+        doubtful=np.array(response.doubtful, dtype=bool),
+        slip=np.array([code or None for code in response.slip], dtype=object),
         **_common(response),
     )
 

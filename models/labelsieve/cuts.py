@@ -4,8 +4,8 @@ import numpy as np
 
 from labelsieve.arrays import Floats, Mask, highest
 
-# Slack in the rate is never spent on a label that is very probably right.
-_LEAST_PROBABILITY = 0.2
+# Below this a label is very probably right. No slack in a rate is spent on it, and no slip is undone in it.
+LEAST_PROBABILITY = 0.2
 _LEAST_DOUBT = 0.01
 
 
@@ -13,7 +13,7 @@ def within_rate(probability: Floats, rate: float) -> Mask:
     """The most rows among which the expected share of right labels stays within `rate`."""
     right = np.sort(1 - probability)
     count = int((np.cumsum(right) <= rate * np.arange(1, len(right) + 1)).sum())
-    return highest(probability, count, among=probability > _LEAST_PROBABILITY)
+    return highest(probability, count, among=probability > LEAST_PROBABILITY)
 
 
 def doubt_threshold(probability: Floats) -> float:

@@ -68,7 +68,10 @@ class Result:
 
 @dataclass(frozen=True, kw_only=True)
 class NoiseEstimate(Result):
-    """Skipped rows hold NaN. `probability` is None for a method that gives none."""
+    """Skipped rows hold NaN. `probability` is None for a method that gives none.
+
+    `slip` has a code, such as "decimal", where a common slip fits, and otherwise None.
+    """
 
     suggested: Floats
     lower: Floats
@@ -76,6 +79,8 @@ class NoiseEstimate(Result):
     noise: Floats
     score: Floats
     probability: Floats | None
+    doubtful: Mask
+    slip: Array
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,6 +3,7 @@
 import io
 
 import numpy as np
+import pandas as pd
 from PIL import Image, ImageDraw
 from scipy.special import softmax
 
@@ -76,3 +77,12 @@ def slow_request(seed=0):
 
 
 QUICK_REQUEST = {"labels": [1.0, 5.0], "predictions": [1.0, 2.0], "method": "ldnf"}
+
+
+def flights(rows=300):
+    """The tenth arrives five hours too late."""
+    rng = np.random.default_rng(0)
+    departure = pd.Timestamp("2023-01-01") + pd.to_timedelta(rng.integers(365 * 24, size=rows), "h")
+    miles = rng.integers(200, 2500, rows)
+    duration = pd.to_timedelta((30 + miles / 8 + rng.normal(0, 8, rows)).round() + 300 * (np.arange(rows) == 9), "min")
+    return pd.DataFrame({"departure": departure, "miles": miles, "arrival": departure + duration, "duration": duration})

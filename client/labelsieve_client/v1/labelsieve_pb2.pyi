@@ -15,11 +15,15 @@ class DataType(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     DATA_TYPE_FLOAT32: _ClassVar[DataType]
     DATA_TYPE_INT64: _ClassVar[DataType]
     DATA_TYPE_INT32: _ClassVar[DataType]
+    DATA_TYPE_TIMESTAMP: _ClassVar[DataType]
+    DATA_TYPE_DURATION: _ClassVar[DataType]
 DATA_TYPE_UNSPECIFIED: DataType
 DATA_TYPE_FLOAT64: DataType
 DATA_TYPE_FLOAT32: DataType
 DATA_TYPE_INT64: DataType
 DATA_TYPE_INT32: DataType
+DATA_TYPE_TIMESTAMP: DataType
+DATA_TYPE_DURATION: DataType
 
 class PackedArray(_message.Message):
     __slots__ = ("type", "shape", "data", "dictionary")
@@ -192,7 +196,7 @@ class SelfTest(_message.Message):
     def __init__(self, detectable_error: _Optional[float] = ..., levels: _Optional[_Iterable[_Union[PlantedErrors, _Mapping]]] = ...) -> None: ...
 
 class EstimateNoiseResponse(_message.Message):
-    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test")
+    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "doubtful", "slip")
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
     LOWER_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
@@ -205,6 +209,8 @@ class EstimateNoiseResponse(_message.Message):
     CACHED_FIELD_NUMBER: _ClassVar[int]
     PROVENANCE_FIELD_NUMBER: _ClassVar[int]
     SELF_TEST_FIELD_NUMBER: _ClassVar[int]
+    DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
+    SLIP_FIELD_NUMBER: _ClassVar[int]
     suggested: _containers.RepeatedScalarFieldContainer[float]
     lower: _containers.RepeatedScalarFieldContainer[float]
     upper: _containers.RepeatedScalarFieldContainer[float]
@@ -217,10 +223,12 @@ class EstimateNoiseResponse(_message.Message):
     cached: bool
     provenance: Provenance
     self_test: SelfTest
-    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ...) -> None: ...
+    doubtful: _containers.RepeatedScalarFieldContainer[bool]
+    slip: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., slip: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class FilterRegressionResponse(_message.Message):
-    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "keep", "keep_ratio")
+    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "keep", "keep_ratio", "doubtful", "slip")
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
     LOWER_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
@@ -235,6 +243,8 @@ class FilterRegressionResponse(_message.Message):
     SELF_TEST_FIELD_NUMBER: _ClassVar[int]
     KEEP_FIELD_NUMBER: _ClassVar[int]
     KEEP_RATIO_FIELD_NUMBER: _ClassVar[int]
+    DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
+    SLIP_FIELD_NUMBER: _ClassVar[int]
     suggested: _containers.RepeatedScalarFieldContainer[float]
     lower: _containers.RepeatedScalarFieldContainer[float]
     upper: _containers.RepeatedScalarFieldContainer[float]
@@ -249,7 +259,9 @@ class FilterRegressionResponse(_message.Message):
     self_test: SelfTest
     keep: _containers.RepeatedScalarFieldContainer[bool]
     keep_ratio: float
-    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., keep: _Optional[_Iterable[bool]] = ..., keep_ratio: _Optional[float] = ...) -> None: ...
+    doubtful: _containers.RepeatedScalarFieldContainer[bool]
+    slip: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., keep: _Optional[_Iterable[bool]] = ..., keep_ratio: _Optional[float] = ..., doubtful: _Optional[_Iterable[bool]] = ..., slip: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Counts(_message.Message):
     __slots__ = ("counts",)

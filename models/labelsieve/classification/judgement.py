@@ -1,17 +1,19 @@
 """From class probabilities to the chance that each label is wrong, the two cuts on it, and the warnings."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
 from labelsieve.arrays import Floats, Indexes, Mask
 from labelsieve.classification import diagnoses
-from labelsieve.classification.posterior import Posterior, shipped
 from labelsieve.classification.signals import Source, signals_of
 from labelsieve.classification.verdicts import Verdicts
 from labelsieve.cuts import doubt_threshold
+from labelsieve.learning.posterior import Posterior, load_posterior
 from labelsieve.results import ClassValue, Notice
 
+POSTERIOR = Path(__file__).with_name("posterior.npz")
 # One half is the cut that makes the fewest mistakes. The margin is there because a lost right label is the worse one.
 FLAG_ABOVE = 0.55
 # Puts a row out of reach of every cut on the probability, and keeps its rank among its like.
@@ -44,9 +46,9 @@ def judge(
     verdicts = Verdicts.of(probabilities, given)
     if verdicts.class_count == 1:
         return Judgement(verdicts, np.zeros(len(verdicts.given)), verdicts.differs, verdicts.differs, [])
-    posterior = posterior or shipped()
+    posterior = posterior or load_posterior(POSTERIOR)
     signals = signals_of(probabilities, verdicts, source)
-    probability = _monotone(posterior.chance_wrong(signals), signals.pair, verdicts.own)
+    probability = _monotone(posterior.chance_wrong(signals), signals.group, verdicts.own)
     is_excused, cause = diagnoses.excused(probabilities, verdicts, classes, probability > FLAG_ABOVE)
     probability[is_excused] *= _SHARE_LEFT_WHEN_EXCUSED
     is_open = verdicts.differs & ~is_excused

@@ -10,16 +10,18 @@ from labelsieve.arrays import Array, Indexes, Mask
 from labelsieve.cache import Cache, key_of, remembered
 from labelsieve.classification.evidence import Evidence, unusable_labels
 from labelsieve.classification.probe import probe
-from labelsieve.classification.screening import running_numbers, winsorised
+from labelsieve.classification.screening import running_numbers
 from labelsieve.classification.signals import Source
 from labelsieve.errors import InputError
 from labelsieve.images.embedding import embed_images
 from labelsieve.images.model import ImageModel
 from labelsieve.images.source import ImageSource
 from labelsieve.inputs.classes import ClassLabels, check_are_classes
-from labelsieve.inputs.table import Table, read_groups, read_table
+from labelsieve.inputs.table import read_groups, read_table
+from labelsieve.learning.calendar import with_calendar
 from labelsieve.learning.duplicates import copy_groups, together
 from labelsieve.learning.folds import FOLDS, assign_folds
+from labelsieve.learning.outliers import winsorised
 from labelsieve.results import Notice, with_reasons
 
 FEWEST_ROWS = 10
@@ -52,7 +54,9 @@ def from_features(labels: ClassLabels, features: Any, learning: Learning) -> Evi
 
     is_running = running_numbers(table, given[judged])
     if has_running_number := is_running.any() and not is_running.all():
-        table = Table(table.values[:, ~is_running], table.is_category[~is_running])
+        table = table.without(is_running)
+    source = Source("embeddings" if table.is_embedding else "table", table.values.shape[1])
+    table = with_calendar(table)
 
     def predict(positions: Indexes) -> Array:
         """Each row's set of copies, and then its probabilities."""
@@ -76,7 +80,7 @@ def from_features(labels: ClassLabels, features: Any, learning: Learning) -> Evi
         classes=classes,
         given=given,
         probabilities=predictions[:, 1:],
-        source=Source("embeddings" if table.is_embedding else "table", table.values.shape[1]),
+        source=source,
         relearn=lambda positions: learnt(positions)[0][:, 1:],
         skipped=unusable_labels(labels, given, classes),
         conflicts=conflicts,

@@ -1,23 +1,9 @@
-"""Features that would mislead the classifier: an absurd cell, and a running number in a file sorted by label."""
+"""A running number in a file that is sorted by label, which would mislead the classifier."""
 
 import numpy as np
 
 from labelsieve.arrays import Floats, Indexes, Mask
 from labelsieve.inputs.table import Table
-
-_TAIL_SHARE = 0.005
-
-
-def winsorised(table: Table) -> Table:
-    """No number is further from the bulk of its column than that bulk is wide, so none can flatten the rest."""
-    values = table.values.copy()
-    for position in np.flatnonzero(~table.is_category):
-        column = values[:, position]
-        present = np.sort(column[~np.isnan(column)])
-        tail = 1 + int(_TAIL_SHARE * len(present))
-        if len(present) > 2 * tail and (width := present[-1 - tail] - present[tail]):
-            np.clip(column, present[tail] - width, present[-1 - tail] + width, out=column)
-    return Table(values, table.is_category)
 
 
 def running_numbers(table: Table, given: Indexes) -> Mask:

@@ -13,6 +13,7 @@ from scipy.special import logit
 
 from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.classification.verdicts import Verdicts
+from labelsieve.learning.posterior import Signals, as_columns
 
 Kind = Literal["table", "embeddings", "probabilities"]
 
@@ -30,16 +31,8 @@ class Source:
     columns: int = 0
 
 
-@dataclass(frozen=True)
-class Signals:
-    """Rows with the same label and rival form a pair, and share its signals. Those include the whole set's."""
-
-    of_rows: Array
-    of_pairs: Array
-    pair: Indexes
-
-
 def signals_of(probabilities: Floats, verdicts: Verdicts, source: Source) -> Signals:
+    """Rows with the same label and rival, a pair, form a group."""
     own_standing, rival_standing = _standings(verdicts)
     rank = (probabilities > verdicts.own[:, None]).sum(axis=1)
     own, rival = _log(verdicts.own), _log(verdicts.best_other)
@@ -76,7 +69,7 @@ def signals_of(probabilities: Floats, verdicts: Verdicts, source: Source) -> Sig
             np.log((arriving + _PSEUDOCOUNT) / (agreeing + 1))[pairs.given],
             np.log((leaving.sum() + _PSEUDOCOUNT) / (agreeing.sum() + leaving.sum() + 1)),
         ]
-    return Signals(_as_columns(of_rows), _as_columns(of_pairs), pairs.of_row)
+    return Signals(as_columns(of_rows), as_columns(of_pairs), pairs.of_row)
 
 
 class _Pairs:
@@ -148,7 +141,3 @@ def _log(probability: Floats) -> Floats:
 
 def _logit(probability: Any) -> Any:
     return logit(0.005 + 0.99 * probability)
-
-
-def _as_columns(signals: list[Any]) -> Array:
-    return np.array(np.broadcast_arrays(*signals), dtype=np.float32).T

@@ -1,17 +1,16 @@
 """Out-of-fold class probabilities from extremely randomised trees and from boosted trees."""
 
-import lightgbm
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn import config_context
 from sklearn.tree import ExtraTreeRegressor
 
 from labelsieve.arrays import Floats, Indexes
+from labelsieve.learning.boosting import MOST_COLUMNS_TO_TRY, boost, shares_of
 from labelsieve.threads import in_parallel
 
 _TREES = 30
 _MOST_ROWS_FOR_A_TREE = 20_000
-_MOST_COLUMNS_TO_TRY = 32
 _CODE_LENGTH = 8
 _ROUNDS, _FEWEST_ROUNDS = 50, 10
 _MOST_BOOSTED_TREES = 500
@@ -23,7 +22,7 @@ def forest(points: Floats, given: Indexes, class_count: int, folds: Indexes, see
     Each tree is grown on a random projection of the one-hot labels, so its cost does not follow the number of classes.
     """
     singles, votes = points.astype(np.float32), np.zeros((len(given), class_count))
-    columns = min(_MOST_COLUMNS_TO_TRY, max(3, -(-points.shape[1] // 2)), points.shape[1])
+    columns = min(MOST_COLUMNS_TO_TRY, max(3, -(-points.shape[1] // 2)), points.shape[1])
 
     def fit(fold: int) -> Floats:
         held, others = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
@@ -42,8 +41,7 @@ def forest(points: Floats, given: Indexes, class_count: int, folds: Indexes, see
             importance += tree.compute_feature_importances(normalize=False)
         return importance
 
-    importance = np.maximum(np.sum(in_parallel(fit, range(folds.max() + 1)), axis=0), 0) + 1e-12
-    return votes, importance / importance.sum()
+    return votes, shares_of(sum(in_parallel(fit, range(folds.max() + 1))))
 
 
 def boosted(points: Floats, given: Indexes, class_count: int, folds: Indexes) -> Floats | None:
@@ -51,28 +49,7 @@ def boosted(points: Floats, given: Indexes, class_count: int, folds: Indexes) ->
     rounds = min(_ROUNDS, _MOST_BOOSTED_TREES // class_count)
     if rounds < _FEWEST_ROUNDS:
         return None
-    parameters = {
-        **({"objective": "binary"} if class_count == 2 else {"objective": "multiclass", "num_class": class_count}),
-        "verbose": -1,
-        "num_threads": 1,
-        "force_col_wise": True,
-        "feature_pre_filter": False,
-        "max_bin": 63,
-        "min_data_in_bin": 1,
-        "min_data_in_leaf": 8,
-        "num_leaves": 12,
-        "lambda_l2": 3,
-        "learning_rate": 0.15 * (_ROUNDS / rounds) ** 0.5,
-        "feature_fraction": min(0.7, _MOST_COLUMNS_TO_TRY / points.shape[1]) if points.shape[1] > 3 else 1.0,
-    }
-    binned = lightgbm.Dataset(points, given, params=parameters, free_raw_data=False).construct()
-    probabilities = np.empty((len(given), class_count))
-
-    def fit(fold: int) -> None:
-        training = binned.subset(np.flatnonzero(folds != fold))  # type: ignore[arg-type]
-        booster = lightgbm.train(parameters, training, rounds, keep_training_booster=True)
-        found = np.asarray(booster.predict(points[folds == fold], num_threads=1))
-        probabilities[folds == fold] = np.column_stack([1 - found, found]) if class_count == 2 else found
-
-    in_parallel(fit, range(folds.max() + 1))
-    return probabilities
+    objective = {"objective": "binary"} if class_count == 2 else {"objective": "multiclass", "num_class": class_count}
+    settings = {"max_bin": 63, "min_data_in_leaf": 8, "lambda_l2": 3, "learning_rate": 0.15 * (_ROUNDS / rounds) ** 0.5}
+    found, _ = boost(points, given, None, folds, rounds, **objective, **settings)
+    return np.column_stack([1 - found, found]) if class_count == 2 else found

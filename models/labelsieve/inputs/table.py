@@ -1,6 +1,6 @@
 """Features as one checked table of numbers and categories."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count, repeat
 from typing import Any
 
@@ -10,14 +10,19 @@ from labelsieve import limits
 from labelsieve.arrays import Array, Floats, Indexes, Mask, spread
 from labelsieve.errors import InputError
 from labelsieve.inputs.cells import Columns, as_array, as_column, as_numbers, check_length, is_numeric, number_in
+from labelsieve.inputs.times import dates_in
 
 
 @dataclass(frozen=True)
 class Table:
-    """NaN marks a missing value. Categories are numbered as they first appear, so their spelling has no effect."""
+    """NaN marks a missing value. Categories are numbered as they first appear, so their spelling has no effect.
+
+    `times` has the seconds since 1970 of each column of dates, by its position.
+    """
 
     values: Floats
     is_category: Mask
+    times: dict[int, Floats] = field(default_factory=dict)
 
     @property
     def is_embedding(self) -> bool:
@@ -25,7 +30,14 @@ class Table:
         return self.values.shape[1] >= 128 and not self.is_category.any()
 
     def take(self, rows: Mask) -> "Table":
-        return self if rows.all() else Table(self.values[rows], self.is_category)
+        if rows.all():
+            return self
+        return Table(self.values[rows], self.is_category, {at: seconds[rows] for at, seconds in self.times.items()})
+
+    def without(self, columns: Mask) -> "Table":
+        kept = np.flatnonzero(~columns).tolist()
+        times = {position: self.times[old] for position, old in enumerate(kept) if old in self.times}
+        return Table(self.values[:, ~columns], self.is_category[~columns], times)
 
 
 def read_table(features: Any, rows: int) -> Table:
@@ -40,6 +52,7 @@ def read_table(features: Any, rows: int) -> Table:
 
     numbers: list[Array] = []
     categories: dict[int, Floats] = {}
+    times: dict[int, Floats] = {}
     for block in blocks:
         if is_numeric(block):
             numbers.append(block)
@@ -50,13 +63,17 @@ def read_table(features: Any, rows: int) -> Table:
             numbers.append(number_part[:, None])
             if codes is not None:
                 categories[position] = codes
+            if (seconds := dates_in(column)) is not None:
+                times[position] = seconds
 
     values = as_numbers(numbers[0] if len(numbers) == 1 else np.hstack(numbers), "features")
     if categories:
         # A column of text alone leaves no numbers behind; one that mixes both becomes two columns.
         text_only = [position for position in categories if np.isnan(values[:, position]).all()]
         values = np.column_stack([np.delete(values, text_only, axis=1), *categories.values()])
-    return Table(values, np.arange(values.shape[1]) >= values.shape[1] - len(categories))
+        order = [*np.delete(np.arange(columns), text_only).tolist(), *categories]
+        times = {order.index(position): seconds for position, seconds in times.items()}
+    return Table(values, np.arange(values.shape[1]) >= values.shape[1] - len(categories), times)
 
 
 def read_groups(groups: Any, rows: int) -> Indexes:

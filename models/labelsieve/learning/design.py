@@ -8,8 +8,10 @@ from sklearn.utils.extmath import randomized_svd
 from labelsieve.arrays import Floats, Indexes
 from labelsieve.inputs.table import Table
 from labelsieve.learning.encoding import MAX_INDICATORS, standardised
+from labelsieve.learning.outliers import winsorised
 
 _MOST_LINEAR_COLUMNS = 768
+_FURTHEST_IN_WIDTHS = 1000
 _EFFECT_SHRINKAGE = 0.5
 
 
@@ -28,8 +30,8 @@ class Design:
         crowded = [at for at, column in codes.items() if MAX_INDICATORS < column.max() < 0.8 * len(column)]
         many_valued = [codes[at] for at in crowded]
         if crowded:
-            table = Table(np.delete(table.values, crowded, axis=1), np.delete(table.is_category, crowded))
-        matrix = standardised(table)
+            table = table.without(np.isin(np.arange(len(table.is_category)), crowded))
+        matrix = standardised(table) if table.is_embedding else _robustly_standardised(table)
         linear = matrix
         if matrix.shape[1] > _MOST_LINEAR_COLUMNS:
             left, lengths, _ = randomized_svd(matrix, _MOST_LINEAR_COLUMNS, n_iter=2, random_state=rng.integers(2**31))
@@ -49,3 +51,10 @@ class Design:
             residuals = residuals - effect
             effects.append(effect[:, None] / (effect.std() + 1e-12))
         return np.hstack(effects)
+
+
+def _robustly_standardised(table: Table) -> Floats:
+    """The bulk of a column sets its centre and scale, so that one absurd cell cannot flatten the rest."""
+    matrix = standardised(winsorised(table, _FURTHEST_IN_WIDTHS))
+    bulk = winsorised(Table(matrix, np.zeros(matrix.shape[1], dtype=bool))).values
+    return np.asarray((matrix - bulk.mean(axis=0)) * (matrix.std(axis=0) / (bulk.std(axis=0) + 1e-300)))

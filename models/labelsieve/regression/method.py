@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Protocol
 
-from labelsieve.arrays import Floats, Indexes, Mask
+from labelsieve.arrays import Array, Floats, Indexes, Mask
 from labelsieve.cache import Cache, key_of
 from labelsieve.errors import InputError
 from labelsieve.inputs.table import Table
@@ -12,12 +12,16 @@ from labelsieve.results import Notice
 
 @dataclass(frozen=True)
 class Rows:
-    """The rows that have a label. `evidence` is their features, or the caller's predictions (rows by K)."""
+    """The rows that have a label. `evidence` is their features, or the caller's predictions (rows by K).
+
+    With `is_time`, the labels are dates or durations, in seconds.
+    """
 
     labels: Floats
     evidence: Table | Floats
     groups: Indexes | None
     seed: int
+    is_time: bool = False
 
     def require(self, minimum: int) -> None:
         if len(self.labels) < minimum:
@@ -26,8 +30,12 @@ class Rows:
     def key(self, step: str) -> str:
         """Names the result of a step that depends on these rows alone."""
         evidence = self.evidence
-        arrays = (evidence.values, evidence.is_category) if isinstance(evidence, Table) else (evidence,)
-        return key_of(step, self.labels, *arrays, self.groups, int(self.seed))
+        parts: tuple[Array | str, ...] = (
+            (evidence.values, evidence.is_category, repr(list(evidence.times)), *evidence.times.values())
+            if isinstance(evidence, Table)
+            else (evidence,)
+        )
+        return key_of(step, self.labels, *parts, self.groups, int(self.seed), self.is_time)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +50,8 @@ class Judgement:
     drop: Mask
     noise_rate: float
     probability: Floats | None = None
+    doubtful: Mask | None = None
+    slip: Array | None = None
     warnings: list[Notice] = field(default_factory=list)
     cached: bool = False
 

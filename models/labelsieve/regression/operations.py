@@ -35,7 +35,7 @@ def estimate_noise(
     judge = partial(chosen.judge, cache=cache or NoCache())
     judgement = judge(rows)
     tested = run_self_test(rows, judgement, lambda copy: judge(copy).drop) if self_test else None
-    return _estimate_from(judgement, judged, tested, Provenance(method, int(seed)))
+    return _estimate_from(judgement, judgement.drop, judged, tested, Provenance(method, int(seed)))
 
 
 def filter_regression(
@@ -63,15 +63,16 @@ def filter_regression(
     judge = partial(chosen.judge, cache=cache or NoCache())
     cut = partial(rows_to_drop, false_discovery_rate=false_discovery_rate, top_k=top_k)
     judgement = judge(rows)
-    keep = spread(~cut(judgement), judged, True)
+    drop = cut(judgement)
+    keep = spread(~drop, judged, True)
     # Planted errors would compete for a review budget, so they are counted at the automatic cut instead.
     tested = run_self_test(rows, judgement, lambda copy: cut(judge(copy), top_k=None)) if self_test else None
-    estimate = _estimate_from(judgement, judged, tested, Provenance(method, int(seed)))
+    estimate = _estimate_from(judgement, drop, judged, tested, Provenance(method, int(seed)))
     return RegressionFilter(**vars(estimate), keep=keep, keep_ratio=float(keep.mean()))
 
 
 def _estimate_from(
-    judgement: Judgement, judged: Mask, self_test: SelfTest | None, provenance: Provenance
+    judgement: Judgement, drop: Mask, judged: Mask, self_test: SelfTest | None, provenance: Provenance
 ) -> NoiseEstimate:
     return NoiseEstimate(
         suggested=spread(judgement.suggested, judged, np.nan),
@@ -80,6 +81,8 @@ def _estimate_from(
         noise=spread(judgement.noise, judged, np.nan),
         score=spread(judgement.score, judged, np.nan),
         probability=None if judgement.probability is None else spread(judgement.probability, judged, np.nan),
+        doubtful=spread(drop if judgement.doubtful is None else drop | judgement.doubtful, judged, False),
+        slip=np.full(len(judged), None) if judgement.slip is None else spread(judgement.slip, judged, None),
         self_test=self_test,
         noise_rate=judgement.noise_rate,
         skipped=[Skipped(index, "The label is missing.") for index in np.flatnonzero(~judged).tolist()],

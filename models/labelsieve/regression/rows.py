@@ -9,6 +9,7 @@ from labelsieve.errors import InputError
 from labelsieve.inputs.cells import as_array, as_column, as_numbers, check_length
 from labelsieve.inputs.options import check_has_rows, check_whole, only_source
 from labelsieve.inputs.table import read_groups, read_table
+from labelsieve.inputs.times import dates_in, holds_durations
 from labelsieve.regression.method import Rows
 
 
@@ -16,7 +17,9 @@ def read_rows(features: Any, labels: Any, predictions: Any, groups: Any, seed: i
     """The rows that have a label, and which of the request's rows those are."""
     check_whole("seed", seed)
     remedy = "send one number a row (for one-hot classes, use DetectLabelNoise with the class names)"
-    numbers = as_numbers(as_column([] if labels is None else labels, "labels", remedy), "labels")
+    column = as_column([] if labels is None else labels, "labels", remedy)
+    dates = dates_in(column)
+    numbers = as_numbers(column, "labels") if dates is None else dates
     check_has_rows(len(numbers))
     judged = ~np.isnan(numbers)
     source = only_source(features=features, predictions=predictions)
@@ -29,6 +32,7 @@ def read_rows(features: Any, labels: Any, predictions: Any, groups: Any, seed: i
         ),
         groups=None if groups is None else read_groups(groups, len(numbers))[judged],
         seed=seed,
+        is_time=dates is not None or holds_durations(column),
     )
     rows.require(1)
     return rows, judged

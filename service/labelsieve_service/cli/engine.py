@@ -5,8 +5,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import labelsieve
-from labelsieve.arrays import Floats
+from labelsieve.arrays import Array
 from labelsieve.errors import InputError
 from labelsieve.results import with_reasons
 from labelsieve_client import Client
@@ -40,7 +42,7 @@ class Engine:
         with terminal.working("Judging"):
             return labelsieve.detect_label_noise(labels, images=paths, model=self.model, **options)
 
-    def filter_images(self, paths: list[Path], labels: Floats, **options: Any) -> Any:
+    def filter_images(self, paths: list[Path], labels: Array, **options: Any) -> Any:
         return self._by_embeddings((self._client or labelsieve).filter_regression, paths, labels, options)
 
     def embed(self, paths: list[Path]) -> Any:
@@ -54,7 +56,7 @@ class Engine:
     def _by_embeddings(self, operation: Any, paths: list[Path], labels: Any, options: dict[str, Any]) -> Any:
         embeddings = self.embed(paths)
         unread = {row.index for row in embeddings.skipped}
-        readable = [None if row in unread else label for row, label in enumerate(labels)]
+        readable = [None if row in unread else label for row, label in enumerate(np.array(labels, object))]
         with terminal.working("Judging"):
             result = operation(features=embeddings.values, labels=readable, **options)
         provenance = replace(result.provenance, model_hash=embeddings.model_hash)

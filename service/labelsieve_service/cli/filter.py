@@ -10,7 +10,9 @@ from labelsieve_service.cli import options
 
 def filter_labels(
     table: Annotated[Path, Argument(metavar="TABLE", help="CSV, TSV, Excel, Parquet or JSON Lines.")],
-    label: Annotated[str, Option(metavar="COLUMN", help="The column of numeric labels: its name, or last.")],
+    label: Annotated[
+        str, Option(metavar="COLUMN", help="The column of numbers, dates or durations: its name, or last.")
+    ],
     report: options.Report = None,
     output: options.Output = None,
     suggestions: options.Suggestions = None,
@@ -33,7 +35,7 @@ def filter_labels(
     from labelsieve_service.cli import terminal
     from labelsieve_service.cli.engine import Engine
     from labelsieve_service.cli.outcome import Outputs
-    from labelsieve_service.files.findings import Findings, filter_table
+    from labelsieve_service.files.findings import Findings, filter_table, with_numeric_labels
     from labelsieve_service.files.image_set import image_paths_in, paths_beside
     from labelsieve_service.files.labelled_table import LabelledTable, TableOptions
 
@@ -52,6 +54,6 @@ def filter_labels(
         paths = paths_beside(table, names)
         outputs.check(table, [*paths, *engine.model_files])
         result = engine.filter_images(paths, data.numeric_labels(), groups=data.groups, **judging)
-        outputs.deliver(Findings("path", names, data.parsed_labels, result, data))
+        outputs.deliver(with_numeric_labels(Findings("path", names, data.parsed_labels, result, data)))
     else:
         outputs.deliver(filter_table(data, engine.filter_regression, **judging))

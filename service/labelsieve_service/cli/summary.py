@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from labelsieve_service.cli.slips import slip_in_words
 from labelsieve_service.files.findings import Findings
 
 _WORST_TO_SHOW = 8
@@ -20,8 +21,9 @@ def as_lines(findings: Findings) -> list[str]:
     lines += [f"  {name_of(findings, row)}: {_why(findings, row)}" for row in _worst(findings)]
     if flagged.sum() > _WORST_TO_SHOW:
         lines.append(f"  and {flagged.sum() - _WORST_TO_SHOW:,} more")
-    if not findings.is_numeric:
-        lines += _class_lines(findings)
+    lines += _effect_lines(findings) if findings.is_numeric else _class_lines(findings)
+    if more := (result.doubtful & ~flagged).sum():
+        lines.append(f"Doubtful but not flagged: {more:,}. They are worth a look, and a report marks them.")
     if conflicts := getattr(result, "conflicts", None):
         example = " and ".join(name_of(findings, row) for row in conflicts[0][:3])
         lines.append(f"Sets of copies whose labels disagree: {len(conflicts):,}, such as {example}.")
@@ -43,12 +45,14 @@ def as_data(findings: Findings) -> dict[str, Any]:
         "flagged_share": findings.flagged.mean(),
         "noise_rate": result.noise_rate,
         "skipped": len(result.skipped),
-        **({} if findings.is_numeric else {"doubtful": result.doubtful.sum(), "classes": _by_class(findings)}),
+        "doubtful": result.doubtful.sum(),
+        **({"labels": _before_and_after(findings)} if findings.is_numeric else {"classes": _by_class(findings)}),
         "worst": [
             {
                 findings.named_by: row + 1 if findings.named_by == "row" else name_of(findings, row),
-                "label": findings.labels[row],
-                "suggested": result.suggested[row],
+                "label": findings.as_cells(findings.labels[row : row + 1])[0],
+                "suggested": findings.as_cells(result.suggested[row : row + 1])[0],
+                **({"slip": result.slip[row]} if findings.is_numeric else {}),
                 "why": _why(findings, row),
             }
             for row in _worst(findings)
@@ -84,17 +88,37 @@ def _class_lines(findings: Findings) -> list[str]:
         for one in _by_class(findings)
         if one["flagged"]
     ]
-    lines = [f"Flagged by class: {_listed(shares)}"] if shares else []
-    if more := (findings.result.doubtful & ~findings.flagged).sum():
-        lines.append(f"Doubtful but not flagged: {more:,}. They are worth a look, and a report marks them.")
-    return lines
+    return [f"Flagged by class: {_listed(shares)}"] if shares else []
+
+
+def _before_and_after(findings: Findings) -> dict[str, dict[str, float]]:
+    """The mean and the range of the judged labels, and of those that are kept."""
+    judged = ~np.isnan(findings.result.score)
+    samples = {"all": judged, "kept": judged & ~findings.flagged}
+    labels = {name: findings.labels[rows].astype(float) for name, rows in samples.items() if rows.any()}
+    return {name: {"mean": some.mean(), "lowest": some.min(), "highest": some.max()} for name, some in labels.items()}
+
+
+def _effect_lines(findings: Findings) -> list[str]:
+    figures = _before_and_after(findings)
+    if not findings.flagged.any() or "kept" not in figures:
+        return []
+    means = [
+        findings.as_text(float(f"{one['mean']:.5g}") if not findings.time_kind else one["mean"])
+        for one in figures.values()
+    ]
+    ranges = [f"{findings.as_text(one['lowest'])} to {findings.as_text(one['highest'])}" for one in figures.values()]
+    after = f"stays {ranges[0]}" if ranges[0] == ranges[1] else f"is {ranges[1]}, not {ranges[0]}"
+    return [f"Without them the mean label is {means[1]}, not {means[0]}, and the range {after}."]
 
 
 def _self_test_lines(findings: Findings) -> list[str]:
     size, levels = findings.result.self_test.detectable_error, findings.result.self_test.levels
     if findings.is_numeric:
-        measure = "off by"
-        verdict = "no size tried was caught reliably" if size is None else f"errors of {size:g} or more are caught"
+        measure, unit = "off by", " seconds" if findings.time_kind else ""
+        verdict = (
+            "no size tried was caught reliably" if size is None else f"errors of {size:g}{unit} or more are caught"
+        )
     else:
         measure = "right class ahead by at least"
         caught, planted = sum(level.caught for level in levels), sum(level.planted for level in levels)
@@ -121,5 +145,6 @@ def _why(findings: Findings, row: int) -> str:
     lower, upper = result.lower[row], result.upper[row]
     # Enough digits to tell the interval's ends apart, and no more.
     decimals = int(np.clip(1 - np.floor(np.log10((upper - lower) or abs(upper) or 1)), 0, 12))
-    usual = f"{lower:,.{decimals}f}" + (f" to {upper:,.{decimals}f}" if upper > lower else "")
-    return f"{label:,.12g}, where rows like it have {usual}{chance}"
+    usual = " to ".join(findings.as_text(end, f",.{decimals}f") for end in sorted({lower, upper}))
+    slip = slip_in_words(findings, row)
+    return f"{findings.as_text(label)}, where rows like it have {usual}{chance}" + (f"; {slip}" if slip else "")

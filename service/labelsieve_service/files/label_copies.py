@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.stats import spearmanr
 
-from labelsieve.arrays import Array, Floats
+from labelsieve.arrays import Array
 from labelsieve.results import Notice
 from labelsieve_service.files.labelled_table import LabelledTable
 
@@ -14,9 +14,9 @@ _NEARLY = 0.97
 _ROWS_TO_COMPARE = 20_000
 
 
-def copies_of_numbers(table: LabelledTable, labels: Floats) -> list[Notice]:
+def copies_of_numbers(table: LabelledTable, labels: Array) -> list[Notice]:
     def is_copy(values: Array) -> bool:
-        if values.dtype == object:
+        if values.dtype != float or labels.dtype != float:
             return False
         pairs = np.column_stack([values, labels])[~np.isnan(values + labels)][:_ROWS_TO_COMPARE]
         return len(pairs) > 9 and np.ptp(pairs, axis=0).all() and abs(spearmanr(*pairs.T).statistic) > _NEARLY

@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from labelsieve.arrays import Array, Floats
+from labelsieve.arrays import Array
 from labelsieve.errors import InputError
 from labelsieve_service.files.class_names import class_names
+from labelsieve_service.files.dates import as_times, durations_in
 from labelsieve_service.files.header import folded
 from labelsieve_service.files.numbers import is_number, number_from
 from labelsieve_service.files.table_file import TableFile, read_table_file
@@ -62,12 +63,16 @@ class LabelledTable:
 
     @cached_property
     def parsed_labels(self) -> Array:
-        """As a report shows them: numbers, and any text or missing-value code as it stands."""
-        return self._finite_values(self.label_column)
+        """Numbers, dates or durations, and any text or missing-value code as it stands."""
+        values = self._finite_values(self.label_column)
+        seconds = durations_in(values) if values.dtype == object else None
+        return values if seconds is None else as_times(seconds, "duration")
 
-    def numeric_labels(self) -> Floats:
+    def numeric_labels(self) -> Array:
         """A stray word among the numbers counts as no label."""
         labels = self._cleaned(self.parsed_labels)
+        if labels.dtype.kind in "mM":
+            return labels
         is_text = np.array([isinstance(label, str) for label in labels])
         numbers = np.where(is_text, np.array(None), labels).astype(np.float64)
         if is_text.sum() > np.isfinite(numbers).sum():
@@ -108,6 +113,8 @@ class LabelledTable:
         present, distinct, texts = _counts_in(values)
         if not present or (distinct == 1 and present == len(values)):
             return ColumnUse(name, "ignored", "constant" if present else "empty"), None
+        if values.dtype.kind == "M":
+            return ColumnUse(name, "number", "dates"), values
         if distinct == len(values) and not texts and not (values % 1).any() and self._is_named_as_an_id(column):
             return ColumnUse(name, "ignored", "an id"), None  # in a file sorted by label, it would give the label away
         if texts <= present / 2:
@@ -123,6 +130,8 @@ class LabelledTable:
 
     def _cleaned(self, values: Array) -> Array:
         """Declared codes become gaps, and North, NORTH and north one category."""
+        if values.dtype.kind in "mM":
+            return values
         if values.dtype != object:
             return np.where(
                 np.isin(values, [code for code in self._missing if isinstance(code, float)]), np.nan, values
@@ -134,7 +143,7 @@ class LabelledTable:
 
     def _finite_values(self, column: int) -> Array:
         values = self.file.values(column)
-        infinite = (values == np.inf) | (values == -np.inf)
+        infinite = (values == np.inf) | (values == -np.inf) if values.dtype.kind != "M" else np.zeros(0, dtype=bool)
         if infinite.any():
             row = int(infinite.argmax())
             raise InputError(

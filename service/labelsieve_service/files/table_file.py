@@ -8,7 +8,7 @@ import numpy as np
 
 from labelsieve.arrays import Array, Mask
 from labelsieve.errors import InputError
-from labelsieve_service.files.dates import seconds_by_cell
+from labelsieve_service.files.dates import as_times, durations_in, seconds_by_cell
 from labelsieve_service.files.formats import read_grid
 from labelsieve_service.files.grid import Grid
 from labelsieve_service.files.header import find_start, folded
@@ -47,7 +47,7 @@ class TableFile:
         return found[0]
 
     def values(self, column: int) -> Array:
-        """Numbers (seconds, for dates) with NaN for a gap or, for a column with text, objects with None for one."""
+        """Numbers or dates with NaN for a gap or, for a column with text, objects with None for one."""
         cells = self.columns[column]
         if (plain := plain_numbers(cells)) is not None and not self._has_decimal_commas(column, cells[:_CELLS_TO_POLL]):
             return plain
@@ -58,7 +58,7 @@ class TableFile:
         if not words:
             return np.array([numbers.get(cell) for cell in cells], dtype=np.float64)
         if len(words) == len(present) and (seconds := seconds_by_cell(words)):
-            return np.array([seconds.get(cell) for cell in cells], dtype=np.float64)
+            return as_times(np.array([seconds.get(cell) for cell in cells], dtype=np.float64), "date")
         # Among words, 12e45678 is an id and INF is a position.
         is_text = not self.is_mostly_numbers(column)
         meanings = {cell: cell if is_text or number is None else number for cell, number in numbers.items()}
@@ -67,6 +67,10 @@ class TableFile:
     def is_mostly_numbers(self, column: int) -> bool:
         cells = [cell for cell in self.columns[column][:_CELLS_TO_POLL] if not is_missing(cell)]
         return sum(map(is_number, cells)) > len(cells) / 2
+
+    def is_times(self, column: int) -> bool:
+        cells = [cell for cell in self.columns[column][:_CELLS_TO_POLL] if not is_missing(cell)]
+        return bool(seconds_by_cell(cells)) or durations_in(np.array(cells, dtype=object)) is not None
 
     def line_of(self, row: int) -> int:
         return self.grid.lines[self.positions[row]]

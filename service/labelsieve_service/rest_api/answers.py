@@ -27,6 +27,8 @@ class EstimateAnswer(_Answer):
     noise: PerRow = Field(description="The estimated error in the label's units, positive where it is too high.")
     score: PerRow = Field(description="Ranks the rows, most suspect highest.")
     probability: PerRow | None = Field(description="The chance that the label is wrong, where the method gives one.")
+    doubtful: list[bool] = Field(description="Worth a person's look. It includes every row that is not kept.")
+    slip: list[str | None] = Field(description="The common slip that fits, which `suggested` then undoes.")
 
 
 class FilterAnswer(EstimateAnswer):

@@ -30,8 +30,8 @@ class _Body(BaseModel):
 class EstimateBody(_Body):
     model_config = ConfigDict(json_schema_extra={"examples": [_TABLE_EXAMPLE]})
 
-    labels: Rows[float | None] = Field(None, description="A number for each row; null for none.")
-    features: Rows[list[float | str | None]] = Field(None, description="Rows of numbers, categories and nulls.")
+    labels: Rows[float | str | None] = Field(None, description="A number or an ISO 8601 date a row; null for none.")
+    features: Rows[list[float | str | None]] = Field(None, description="Rows of numbers, text, dates and nulls.")
     predictions: Rows[float | list[float]] = Field(
         None, description="Instead of features: out-of-sample predictions, one number or one list of K a row."
     )

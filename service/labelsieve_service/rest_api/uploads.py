@@ -86,12 +86,13 @@ class DetectForm(TableForm):
 class Column:
     name: str
     is_numeric: bool
+    is_time: bool
 
 
 class ColumnsForm(FileForm):
     def answer(self, core: Core) -> Response:
         file = read_table_file(self.file, "", no_header=self.no_header, sheet=self.sheet)
-        columns = [Column(name, file.is_mostly_numbers(position)) for position, name in enumerate(file.names)]
+        columns = [Column(name, file.is_mostly_numbers(at), file.is_times(at)) for at, name in enumerate(file.names)]
         return json_response({"rows": len(file.positions), "columns": columns})
 
 
@@ -126,7 +127,8 @@ def _held_in_memory(file: Any) -> bytes:
 
 def _respond(findings: Findings, download: Download) -> Response:
     if download is None:
-        return json_response(vars(findings.result) | {"labels": findings.labels, "columns": findings.columns})
+        added = {"labels": findings.labels, "time_kind": findings.time_kind, "columns": findings.columns}
+        return json_response(vars(findings.result) | added)
     content = {"report": findings.report, "kept": findings.kept, "suggestions": findings.with_suggestions}[download]()
     media_type = "application/octet-stream" if download == "kept" else "text/csv"
     return Response(content, media_type=media_type, headers={"Content-Disposition": "attachment"})

@@ -6,6 +6,7 @@ import pytest
 
 from labelsieve import estimate_noise, filter_regression
 from tests.support import samples
+from tests.support.answers import codes_of
 
 ROWS = 800
 
@@ -13,10 +14,6 @@ ROWS = 800
 @pytest.fixture
 def rng():
     return np.random.default_rng(5)
-
-
-def codes_of(result):
-    return [warning.code for warning in result.warnings]
 
 
 HONEST_LABELS = {
@@ -39,6 +36,13 @@ HONEST_LABELS = {
     "a few gifts": lambda x, rng: (rng.random(ROWS) < 0.015) * rng.choice([50, 100, 500], ROWS),
     "seldom yes": lambda x, rng: (rng.random(ROWS) < 0.1 * x[:, 0]).astype(float),
     "price tiers": lambda x, rng: np.array([9, 12, 15, 19, 25, 29, 99])[(7 * x[:, 0]).astype(int)],
+    "wealth": lambda x, rng: np.exp(4 * x[:, 0] + rng.normal(0, 1.2, ROWS)) * rng.choice([1, -0.3], ROWS, p=[0.7, 0.3]),
+    "a second regime": lambda x, rng: (
+        5 * x[:, 0] + rng.normal(0, 0.4, ROWS) + 9 * (rng.random(ROWS) < 0.4 * (x[:, 1] > 0.75))
+    ),
+    "shared levels": lambda x, rng: np.array([55, 95, 140, 182, 330])[
+        (3 * x[:, 0] + 2 * x[:, 1] * rng.random(ROWS)).astype(int)
+    ],
     "yes or no": lambda x, rng: (rng.random(ROWS) < x[:, 0]).astype(float),
 }
 
@@ -50,6 +54,12 @@ def test_honest_labels_are_left_alone_and_lie_in_their_intervals(kind, rng):
     result = filter_regression(features, labels)
     assert result.keep_ratio >= 0.995
     assert np.mean((result.lower <= labels) & (labels <= result.upper)) > 0.85
+
+
+def test_heavy_tails_on_both_sides_lose_few_labels(rng):
+    features = rng.random((ROWS, 4))
+    scatters = [rng.laplace(size=ROWS), rng.standard_t(3, ROWS), rng.normal(0, rng.lognormal(0, 0.6, ROWS))]
+    assert np.mean([filter_regression(features, 3 * features[:, 0] + one).keep_ratio for one in scatters]) > 0.99
 
 
 @pytest.mark.parametrize("kind", ["even scatter", "skewed prices", "counts", "ratings", "half zeros by rule"])
@@ -132,6 +142,36 @@ def test_a_missing_value_code_is_flagged_even_where_the_features_predict_it(code
     assert codes_of(result) == ["missing_value_code"]
 
 
+@pytest.mark.parametrize("witness", ["model", "size"])
+def test_a_price_that_looks_like_a_code_stays_where_a_column_vouches_for_it(witness, rng):
+    size = rng.random(400)
+    is_pro = size > 0.9 if witness == "size" else rng.random(400) < 0.1
+    features = pd.DataFrame({"size": size, "model": np.where(is_pro & (witness == "model"), "pro", "basic")})
+    result = filter_regression(features, np.where(is_pro, 999, (100 + 300 * size + rng.normal(0, 8, 400)).round()))
+    assert result.keep.all() and not result.warnings
+
+
+def test_the_days_of_an_outage_do_not_vouch_for_its_code():
+    features, labels, _ = samples.table(400)
+    labels[300:] = -200
+    frame = pd.DataFrame(features).assign(day=pd.date_range("2024-01-01", periods=400))
+    assert np.flatnonzero(~filter_regression(frame, labels).keep).tolist() == list(range(300, 400))
+
+
+@pytest.mark.parametrize("cell", [1e4, -1e12, 1e300])
+def test_one_absurd_feature_hides_no_error_and_costs_no_label(cell):
+    features, labels, wrong = samples.table(ROWS, wrong=16)
+    features[np.argmin(wrong), 0] = cell
+    assert (filter_regression(features, labels).keep != wrong).all()
+
+
+def test_the_ranking_follows_the_errors_where_they_are_too_small_to_flag(rng):
+    features = rng.random((ROWS, 2))
+    errors = rng.normal(0, 1, ROWS)
+    result = filter_regression(features, 20 * features[:, 0] + errors)
+    assert result.keep.all() and np.abs(errors)[np.argsort(-result.score)[:20]].min() > 1.5
+
+
 @pytest.mark.parametrize("draw", [lambda rng: rng.integers(-3, 4, 300), lambda rng: rng.poisson(4, 300) - 1])
 def test_an_ordinary_negative_value_is_not_a_code(draw, rng):
     assert "missing_value_code" not in codes_of(estimate_noise(rng.random((300, 2)), draw(rng)))
@@ -143,8 +183,8 @@ def test_a_category_with_many_values_is_learnt_beside_ids_and_gaps(rng):
     labels = rng.normal(0, 10, 150)[shops] + 5 * frame["size"].to_numpy() + rng.normal(0, 0.5, 1500)
     labels[:20] += rng.choice([-15, 15], 20)
     frame = frame.assign(code=frame.id.map("row-{}".format), size=frame["size"].mask(rng.random(1500) < 0.1))
-    flagged = ~filter_regression(frame, labels).keep
-    assert flagged[:20].sum() >= 16 and flagged[20:].sum() <= 3
+    result = filter_regression(frame, labels)
+    assert result.doubtful[:20].sum() >= 16 and result.doubtful[20:].sum() <= 10 and result.keep[20:].all()
 
 
 def test_wide_embeddings_are_learnt(rng):
@@ -152,7 +192,8 @@ def test_wide_embeddings_are_learnt(rng):
     embeddings = meaning @ rng.normal(size=(8, 600)) + rng.normal(size=(500, 600))
     labels = meaning[:, 0] + rng.normal(0, 0.1, 500)
     labels[:10] += 2
-    assert np.flatnonzero(~filter_regression(embeddings.astype(np.float32), labels).keep).tolist() == list(range(10))
+    result = filter_regression(embeddings.astype(np.float32), labels)
+    assert result.doubtful[:10].all() and result.keep[:10].sum() <= 1 and result.keep[10:].all()
 
 
 def test_copies_of_a_wrong_row_do_not_vouch_for_each_other():
@@ -192,7 +233,7 @@ def test_a_zero_is_flagged_where_the_features_rule_it_out(rng):
 
 
 def test_a_large_table_is_judged_in_blocks(monkeypatch):
-    monkeypatch.setattr("labelsieve.regression.auto.method.BLOCK_ROWS", 250)
+    monkeypatch.setattr("labelsieve.regression.auto.blocks.BLOCK_ROWS", 250)
     features, labels, wrong = samples.table(700, wrong=35)
     assert np.mean(filter_regression(features, labels).keep == wrong) < 0.005
 

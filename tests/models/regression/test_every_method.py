@@ -21,7 +21,8 @@ def assert_sound(result, rows):
     for field in (result.suggested, result.lower, result.upper, result.noise, result.score):
         assert field.shape == (rows,)
         assert np.flatnonzero(~np.isfinite(field)).tolist() == [row.index for row in result.skipped]
-    assert not (result.lower > result.suggested).any() and not (result.suggested > result.upper).any()
+    is_outside = (result.suggested < result.lower) | (result.suggested > result.upper)
+    assert not is_outside[np.equal(result.slip, None)].any()
     assert result.keep_ratio == result.keep.mean()
     assert 0 <= result.noise_rate <= 1
 

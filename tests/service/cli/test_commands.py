@@ -35,6 +35,35 @@ def test_filter_writes_a_report_and_the_kept_rows_here_or_through_a_service(tabl
     assert remote.read_bytes() == report.read_bytes()
 
 
+def test_the_summary_explains_a_slip_and_says_what_dropping_does(tmp_path):
+    rng = np.random.default_rng(0)
+    height = rng.normal(170, 9, 200).round()
+    frame = pd.DataFrame({"height": height, "weight": (0.9 * height - 88 + rng.normal(0, 4, 200)).round()})
+    frame.loc[11] = [57, 166]
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    run = run_labelsieve("filter", "t.csv", "--label", "weight", "--report", "report.csv", cwd=tmp_path)
+    kept = frame.weight.drop(11)
+    assert "exchanged with height, so probably 57" in run.stdout
+    assert f"mean label is {kept.mean():.5g}, not {frame.weight.mean():.5g}" in run.stdout
+    assert f"range is {kept.min():g} to {kept.max():g}, not {kept.min():g} to 166" in run.stdout
+    assert pd.read_csv(tmp_path / "report.csv").loc[11, ["doubtful", "slip"]].tolist() == [True, "exchange"]
+
+
+@pytest.mark.parametrize(("label", "parse"), [("arrival", pd.to_datetime), ("duration", pd.to_timedelta)])
+def test_dates_and_durations_are_judged_and_shown_as_such(label, parse, tmp_path, service):
+    flights = samples.flights()[["departure", "miles", label]]
+    flights.to_csv(tmp_path / "t.csv", index=False)
+    run = run_labelsieve("filter", "t.csv", "--label", label, "--report", "here.csv", cwd=tmp_path)
+    run_labelsieve(
+        "filter", "t.csv", "--label", label, "--report", "there.csv", "--server", service.target, cwd=tmp_path
+    )
+    report = pd.read_csv(tmp_path / "here.csv")
+    assert report.row[report.flagged].tolist() == [10] and f"row 10: {report.label[9]}, where" in run.stdout
+    assert (parse(report.label) == flights[label]).all() and not run.stderr
+    assert abs(flights[label][9] - parse(report.suggested[9]) - pd.Timedelta(hours=5)) < pd.Timedelta(minutes=30)
+    assert (tmp_path / "here.csv").read_bytes() == (tmp_path / "there.csv").read_bytes()
+
+
 def test_filter_reports_its_self_test_in_the_labels_units(table):
     run = run_labelsieve("filter", table, "--label", "price", "--self-test", "--false-discovery-rate", 0.1)
     assert 1 < float(re.search(r"errors of (\S+) or more are caught", run.stdout)[1]) < 8

@@ -1,3 +1,4 @@
+import datetime
 import gzip
 import io
 
@@ -176,8 +177,9 @@ def test_ids_are_ignored_even_when_one_looks_like_a_huge_number(read):
 
 
 @pytest.mark.parametrize("days", [("1970-01-02", "1970-01-14"), ("2.1.1970", "14.1.1970"), ("1/2/70", "1/14/70")])
-def test_dates_in_any_clear_spelling_are_the_same_numbers(read, days):
-    assert read(f"day,price\n{days[0]},1\n{days[1]},2\n".encode()).features[0].tolist() == [86400, 13 * 86400]
+def test_dates_in_any_clear_spelling_are_the_same_dates(read, days):
+    column = read(f"day,price\n{days[0]},1\n{days[1]},2\n".encode()).features[0]
+    assert column.tolist() == [datetime.datetime(1970, 1, 2), datetime.datetime(1970, 1, 14)]
 
 
 def test_a_list_in_each_row_becomes_columns(read):

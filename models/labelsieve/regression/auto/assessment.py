@@ -1,110 +1,98 @@
-"""One block of rows from labels to probabilities: forecast, fit the mixture, distrust the suspects, and repeat."""
+"""One block of rows, from its labels to what is known of each: a probability, a suggestion and an interval."""
 
-from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
 from labelsieve.arrays import Array, Floats, Mask
-from labelsieve.regression.auto.forecast import Forecast, Forecaster
-from labelsieve.regression.auto.mixture import Mixture, fit_mixture
-from labelsieve.regression.auto.special_values import resolution_of, spike_of
+from labelsieve.learning.posterior import load_posterior
+from labelsieve.regression.auto.causes import SLIPS, SPELLING_SLIPS, Causes
+from labelsieve.regression.auto.mixture import HIGH
+from labelsieve.regression.auto.signals import signals_of, strength_of
+from labelsieve.regression.auto.special_values import spike_of
 from labelsieve.regression.auto.spike import Spike
-from labelsieve.regression.auto.warp import Warp, candidate_warps
+from labelsieve.regression.auto.study import Block, Study, study_of
+from labelsieve.regression.auto.warp import candidate_warps
 
-# What is known of a row, as one array that a cache can hold. `score` is -log(1 - probability).
+POSTERIOR = Path(__file__).with_name("posterior.npz")
+# As one array that a cache can hold. `slip` counts into `SLIPS` from 1, and `restored` is NaN where that is lost.
 ASSESSMENT = np.dtype(
-    [("suggested", "f8"), ("lower", "f8"), ("upper", "f8"), ("score", "f8"), ("is_weak", "?"), ("has_two_modes", "?")]
+    [(name, "f8") for name in ("forecast", "lower", "upper", "probability", "restored")]
+    + [("slip", "u1"), ("is_code", "?"), ("is_weak", "?"), ("has_two_modes", "?")]
 )
-WEAK_CORRELATION = 0.2
-_CODE_SCORE = -np.log(0.001)
-_REFITS = 2
+FLAG_ABOVE = 0.4
+_WEAK_CORRELATION = 0.2
+_CHANCE_OF_A_CODE = 0.999
 _FEWEST_BESIDE_A_SPIKE = 20
-_GAIN_FOR_A_LOGARITHM = 0.02
 
 
-def assess(labels: Floats, is_code: Mask, forecaster_for: Callable[[Warp], Forecaster]) -> Array:
-    assessment = np.zeros(len(labels), ASSESSMENT)
+def assess(block: Block, is_code: Mask) -> Array:
+    labels, assessment = block.labels, np.zeros(len(block.labels), ASSESSMENT)
     spike_value = spike_of(labels[~is_code])
     ordinary = ~is_code & (labels != spike_value)
     fewest = 1 if spike_value is None else _FEWEST_BESIDE_A_SPIKE
     if ordinary.sum() >= fewest and np.ptp(labels[ordinary]):
-        _assess_ordinary(assessment, labels, ordinary, forecaster_for)
+        _assess_ordinary(assessment, block, ordinary)
     else:  # nothing varies, or too little to learn from
         ends = np.quantile(labels[ordinary] if ordinary.any() else labels, [0, 0.5, 1], method="lower")
-        assessment["lower"], assessment["suggested"], assessment["upper"] = ends
+        assessment["lower"], assessment["forecast"], assessment["upper"] = ends
         assessment["is_weak"] = spike_value is not None
-    assessment["score"][is_code] = _CODE_SCORE
+    assessment["is_code"], assessment["probability"][is_code] = is_code, _CHANCE_OF_A_CODE
     if spike_value is not None:
-        on_spike = labels == spike_value
-        forecaster = forecaster_for(candidate_warps(labels)[0])
-        scores = forecaster.chance_of(on_spike.astype(float), (~is_code).astype(float))
-        _add_spike(assessment, Spike.fit(spike_value, on_spike, scores))
+        points = block.forecaster_for(candidate_warps(labels)[0]).points
+        _add_spike(assessment, Spike.fit(spike_value, labels == spike_value, points, ~is_code, block.folds))
     return assessment
 
 
-def _assess_ordinary(
-    assessment: Array, labels: Floats, ordinary: Mask, forecaster_for: Callable[[Warp], Forecaster]
-) -> None:
-    resolution = resolution_of(labels[ordinary])
+def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask) -> None:
+    study, causes, centre = study_of(block, ordinary)
+    probability = load_posterior(POSTERIOR).chance_wrong(signals_of(study, causes))
+    assessment["probability"][ordinary] = probability
+    assessment["slip"][ordinary], assessment["restored"][ordinary] = _slips_that_fit(causes)
 
-    def mixture_for(warp: Warp, forecast: Forecast, *, is_rough: bool = False) -> Mixture:
-        steps = (
-            np.exp(np.log(resolution) + warp.log_slope(labels[ordinary])) if resolution else np.zeros(ordinary.sum())
-        )
-        return fit_mixture(warp.forward(labels[ordinary]), forecast.take(ordinary), steps, is_rough=is_rough)
-
-    def log_likelihoods(start: tuple[Warp, Forecaster, Forecast]) -> Floats:
-        mixture = mixture_for(start[0], start[2], is_rough=True)
-        return np.log(mixture.right + mixture.wrong) + start[0].log_slope(labels[ordinary])
-
-    starts = []
-    for warp in candidate_warps(labels[ordinary]):
-        forecaster = forecaster_for(warp)
-        starts.append((warp, forecaster, forecaster.rough(warp.forward(labels), ordinary.astype(float))))
-    # A logarithm hides large errors, so it must suit the rows at large and not just a few of them.
-    gains = np.clip(log_likelihoods(starts[1]) - log_likelihoods(starts[0]), -3, 3) if len(starts) > 1 else np.zeros(1)
-    warp, forecaster, forecast = starts[int(gains.mean() > _GAIN_FOR_A_LOGARITHM)]
-
-    trust = np.zeros(len(labels))
-    for refit in range(_REFITS + 1):
-        if refit:
-            forecast = forecaster.refined(warp.forward(labels), trust, is_last=refit == _REFITS)
-        mixture = mixture_for(warp, forecast)
-        trust[ordinary] = np.maximum(1 - mixture.probability, 1e-6)
-
-    assessment["score"][ordinary] = np.log1p(mixture.wrong / (mixture.right + 1e-200))
-    assessment["is_weak"] = mixture.strength < max(WEAK_CORRELATION, min(0.6, 2.5 / np.sqrt(ordinary.sum())))
-    assessment["has_two_modes"] = mixture.has_two_modes
-    _suggest(assessment, labels, ordinary, trust, warp, forecast, mixture)
-
-
-def _suggest(
-    assessment: Array, labels: Floats, ordinary: Mask, trust: Floats, warp: Warp, forecast: Forecast, mixture: Mixture
-) -> None:
-    """The interval is read from the trusted rows' own residuals, so it holds whatever their shape."""
-    scale = np.full(len(labels), np.median(mixture.scale))
-    scale[ordinary] = mixture.scale
-    standard = (warp.forward(labels) - forecast.centre) / scale
+    trust = np.maximum(1 - probability, 1e-6)
+    strength = strength_of(study.labels, study.forecast.centre, trust)
+    assessment["is_weak"] = strength < max(_WEAK_CORRELATION, min(0.6, 2.5 / np.sqrt(ordinary.sum())))
+    assessment["has_two_modes"] = (causes.chances[HIGH : HIGH + 2] @ trust).max() > len(trust) / 4
+    scale = np.full(len(centre), np.median(causes.mixture.bell.scale))
+    scale[ordinary] = causes.mixture.bell.scale
+    standard = (study.warp.forward(study.labels) - centre[ordinary]) / scale[ordinary]
+    # The interval is read from the trusted rows' own residuals, so it holds whatever their shape.
     quantiles = np.quantile(standard, [0.05, 0.5, 0.95], weights=trust, method="inverted_cdf")
-    believed = labels[trust >= min(0.5, trust.max())]
-    lower, suggested, upper = (warp.back(forecast.centre + quantile * scale) for quantile in quantiles)
-    # A bound that many labels sit on or near, such as 0 or the top rating, is not crossed.
+    ends = _like_the_labels(study.warp.back(centre + quantiles[:, None] * scale), study, trust)
+    assessment["lower"], assessment["forecast"], assessment["upper"] = ends
+    # Some slip of spelling fits almost any number, so none is reason to drop a label that fits as it is.
+    is_spelling = (assessment["slip"] > 0) & (assessment["slip"] <= len(SPELLING_SLIPS))
+    is_at_home = is_spelling & (ends[0] <= block.labels) & (block.labels <= ends[2])
+    assessment["probability"][is_at_home] = assessment["probability"][is_at_home].clip(max=FLAG_ABOVE)
+
+
+def _slips_that_fit(causes: Causes) -> tuple[Array, Floats]:
+    """Supposing that a label is wrong, the slip that is likelier than all other causes together."""
+    rows, likeliest = np.arange(causes.chances.shape[1]), causes.likeliest
+    numbers = np.array([SLIPS.index(code) + 1 if code else 0 for code in causes.codes])
+    fits = causes.chances[likeliest, rows] > causes.suspicion / 2
+    return numbers[likeliest] * fits, causes.restored[likeliest, rows]
+
+
+def _like_the_labels(ends: Floats, study: Study, trust: Floats) -> tuple[Floats, Floats, Floats]:
+    """A bound that many labels sit on or near, such as 0 or the top rating, is not crossed. Whole labels stay whole."""
+    believed = study.labels[trust >= min(0.5, trust.max())]
     least = 0 if believed.min() >= 0 and np.median(believed) > 0 else -np.inf
     lowest, highest = (
         end if (believed == end).mean() > 0.01 + 1 / len(believed) else other
         for end, other in ((believed.min(), least), (believed.max(), np.inf))
     )
-    lower, suggested, upper = np.clip([lower, suggested, upper], lowest, highest)
+    lower, middle, upper = np.clip(ends, lowest, highest)
     if (believed == believed.round()).all():
-        suggested = suggested.round()
-    assessment["suggested"] = suggested
-    assessment["lower"], assessment["upper"] = np.minimum(lower, suggested), np.maximum(upper, suggested)
+        middle = middle.round()
+    return np.minimum(lower, middle), middle, np.maximum(upper, middle)
 
 
 def _add_spike(assessment: Array, spike: Spike) -> None:
-    assessment["score"] -= np.log1p(-spike.misplaced)
+    assessment["probability"] = np.maximum(assessment["probability"], spike.misplaced)
     assessment["is_weak"] &= not spike.is_predictable
-    assessment["suggested"][spike.chance > 0.5] = spike.value
+    assessment["forecast"][spike.chance > 0.5] = spike.value
     for end, widen in (("lower", np.minimum), ("upper", np.maximum)):
         widened = np.where(spike.chance > 0.05, widen(assessment[end], spike.value), assessment[end])
         assessment[end] = np.where(spike.chance > 0.95, spike.value, widened)

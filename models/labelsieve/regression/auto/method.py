@@ -1,39 +1,37 @@
 """`auto`: a calibrated chance that each label is wrong, and a cut that follows it.
 
 It keeps LDNF's idea, that the distance from what K models predict measures noise, with stronger models, a scale
-for each row, and a mixture that estimates how much noise there is.
+for each row, the common slips, and a learnt step that tells errors from honest surprises.
 
 >>> from labelsieve import filter_regression
 >>> labels = [3 * size + size % 4 for size in range(40)]
 >>> labels[25] *= 10
->>> (~filter_regression(range(40), labels).keep).nonzero()
-(array([25]),)
+>>> result = filter_regression(range(40), labels)
+>>> (~result.keep).nonzero(), result.slip[25], int(result.suggested[25])
+((array([25]),), 'decimal', 76)
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
+from scipy.stats import rankdata
 
-from labelsieve.arrays import Array, Mask
+from labelsieve.arrays import Array, Floats, Mask
 from labelsieve.cache import Cache, remembered
+from labelsieve.cuts import LEAST_PROBABILITY, doubt_threshold
 from labelsieve.inputs.table import Table
-from labelsieve.learning.design import Design
-from labelsieve.learning.duplicates import copy_groups, together
-from labelsieve.learning.folds import FOLDS, assign_folds
-from labelsieve.randomness import generator
-from labelsieve.regression.auto.assessment import ASSESSMENT, assess
-from labelsieve.regression.auto.ensemble import Ensemble
-from labelsieve.regression.auto.forecast import GivenPredictions
-from labelsieve.regression.auto.special_values import missing_value_codes
+from labelsieve.regression.auto.assessment import ASSESSMENT, FLAG_ABOVE, assess
+from labelsieve.regression.auto.blocks import blocks_of
+from labelsieve.regression.auto.causes import SLIPS
+from labelsieve.regression.auto.codes import missing_value_codes
+from labelsieve.regression.auto.times import origins_of, step_of
 from labelsieve.regression.method import Judgement, Rows
 from labelsieve.results import Notice
 from labelsieve.threads import single_threaded_blas
 
 FEWEST_ROWS_WITH_FEATURES, FEWEST_ROWS_WITH_PREDICTIONS = 15, 5
-# A larger table is judged in random blocks, so that time grows in step with the rows and memory hardly grows.
-BLOCK_ROWS = 60_000
-FLAG_ABOVE = 0.4
+_AS_GOOD_AS_SURE = 0.99
 
 _WEAK = Notice(
     "weak_features",
@@ -52,50 +50,61 @@ class Auto:
 
     def judge(self, rows: Rows, cache: Cache) -> Judgement:
         rows.require(FEWEST_ROWS_WITH_FEATURES if isinstance(rows.evidence, Table) else FEWEST_ROWS_WITH_PREDICTIONS)
-        is_code = missing_value_codes(rows.labels)
-        assessment, cached = remembered(cache, rows.key("auto"), lambda: _assess_in_blocks(rows, is_code))
-        probability = -np.expm1(-assessment["score"])
-        warnings = [
-            notice for notice, name in ((_WEAK, "is_weak"), (_TWO_MODES, "has_two_modes")) if assessment[name].any()
-        ]
-        if is_code.any():
-            values = " and ".join(f"{value:g}" for value in np.unique(rows.labels[is_code]))
-            message = f"{is_code.sum():,} labels are {values}, which looks like a code for a missing value."
-            warnings.append(Notice("missing_value_code", message))
+        assessment, cached = remembered(cache, rows.key("auto"), lambda: _assess_in_blocks(rows))
+        probability = assessment["probability"]
+        drop = probability > FLAG_ABOVE
+        doubtful = drop | (probability > doubt_threshold(probability))
+        has_slip = doubtful & (probability > LEAST_PROBABILITY) & (assessment["slip"] > 0)
+        slip = np.array([None, *SLIPS])[assessment["slip"] * has_slip]
+        suggested = np.where(
+            has_slip & ~np.isnan(assessment["restored"]), assessment["restored"], assessment["forecast"]
+        )
         return Judgement(
-            suggested=assessment["suggested"],
+            suggested=suggested,
             lower=assessment["lower"],
             upper=assessment["upper"],
-            noise=rows.labels - assessment["suggested"],
-            score=assessment["score"],
+            noise=rows.labels - suggested,
+            score=_score(probability, np.abs(rows.labels / 2 - suggested / 2)),
             probability=probability,
-            drop=probability > FLAG_ABOVE,
+            drop=drop,
+            doubtful=doubtful,
+            slip=slip,
             noise_rate=float(probability.mean()),
-            warnings=warnings,
+            warnings=_warnings(rows.labels, assessment, drop & (slip == "default")),
             cached=cached,
         )
 
 
-def _assess_in_blocks(rows: Rows, is_code: Mask) -> Array:
-    count = len(rows.labels)
-    if isinstance(rows.evidence, Table):
-        # In a table of measurements, rows close together are a fine grid, and are what the models learn from.
-        copies = copy_groups(rows.evidence, with_near_copies=rows.evidence.is_embedding)
-        folds = assign_folds(count, FOLDS, rows.seed, together(rows.groups, copies, FOLDS))
-    blocks = generator(rows.seed, "blocks").permutation(count) % -(-count // BLOCK_ROWS)
-
-    def assess_block(members: Mask) -> Array:
-        evidence = rows.evidence
-        if not isinstance(evidence, Table):
-            return assess(
-                rows.labels[members], is_code[members], lambda warp: GivenPredictions(warp.forward(evidence[members]))
-            )
-        design = Design.of(evidence.take(members), generator(rows.seed, "design"))
-        block_folds = np.unique(folds[members], return_inverse=True)[1]
-        return assess(rows.labels[members], is_code[members], lambda warp: Ensemble(design, block_folds, rows.seed))
-
-    assessment = np.empty(count, ASSESSMENT)
+def _assess_in_blocks(rows: Rows) -> Array:
+    table = rows.evidence if isinstance(rows.evidence, Table) else None
+    origins = origins_of(rows.labels, table) if rows.is_time else 0
+    is_code = missing_value_codes(rows.labels, table) & (not rows.is_time)
+    assessment = np.empty(len(rows.labels), ASSESSMENT)
     with single_threaded_blas:
-        for block in range(blocks.max() + 1):
-            assessment[blocks == block] = assess_block(blocks == block)
+        for members, block in blocks_of(replace(rows, labels=rows.labels - origins)):
+            assessment[members] = assess(block, is_code[members])
+    step = step_of(rows.labels) if rows.is_time else 1
+    for name, whole in (("lower", np.floor), ("forecast", np.round), ("upper", np.ceil), ("restored", np.round)):
+        assessment[name] += origins
+        if step > 1:
+            assessment[name] = step * whole(assessment[name] / step)
     return assessment
+
+
+def _score(probability: Floats, distance: Floats) -> Floats:
+    """-log(1 - probability). Where that is low, or all but certain, the distance from the suggestion ranks the rows."""
+    rank = (rankdata(distance, method="min") - 1) / len(distance)
+    score = -np.log1p(-probability.clip(LEAST_PROBABILITY * rank**8, _AS_GOOD_AS_SURE))
+    return np.asarray(score + rank * (probability > _AS_GOOD_AS_SURE))
+
+
+def _warnings(labels: Floats, assessment: Array, is_default: Mask) -> list[Notice]:
+    found = [notice for notice, name in ((_WEAK, "is_weak"), (_TWO_MODES, "has_two_modes")) if assessment[name].any()]
+    for code, marked, likeness in (
+        ("missing_value_code", assessment["is_code"], "a code for a missing value"),
+        ("repeated_value", np.isin(labels, labels[is_default]), "a default that was typed in"),
+    ):
+        if marked.any():
+            values = " and ".join(f"{value:.15g}" for value in np.unique(labels[marked]))
+            found.append(Notice(code, f"{marked.sum():,} labels are {values}, which looks like {likeness}."))
+    return found

@@ -1,43 +1,9 @@
-"""Label values that are not measurements like the others."""
-
-import re
+"""Values that many labels share, and the step between values."""
 
 import numpy as np
+from scipy.ndimage import median_filter
 
-from labelsieve.arrays import Floats, Mask
-
-_FEWEST_ORDINARY_VALUES = 5
-_ALL_NINES = re.compile(r"99+(\.9)?")
-
-
-def missing_value_codes(labels: Floats) -> Mask:
-    """Rows that hold a code such as -200 or 9999: one repeated value, set well apart at an end of the range.
-
-    A code must be found by its looks, because the features often predict it: a broken sensor breaks them too.
-    """
-    is_code = np.zeros(len(labels), dtype=bool)
-    for side in (-1, -1, 1):  # surveys use more than one negative code
-        rest = labels[~is_code]
-        value = rest.min() if side < 0 else rest.max()
-        ordinary = rest[rest != value]
-        distinct = np.unique(ordinary)
-        if len(rest) - len(ordinary) < 3 or len(distinct) < _FEWEST_ORDINARY_VALUES:
-            continue
-        ordinary = ordinary[np.abs(ordinary - value) > 0.01 * abs(value)] if side < 0 else ordinary
-        if len(np.unique(ordinary)) < _FEWEST_ORDINARY_VALUES:
-            continue
-        lowest, low, highest = np.quantile(ordinary, [0.005, 0.1, 0.995])
-        if side < 0:
-            stands_apart = lowest - value > highest - lowest
-            breaks_the_sign = lowest >= 0 and lowest - value > max(low - lowest, 3 * np.diff(distinct).min())
-            found = value < 0 and value.is_integer() and (stands_apart or breaks_the_sign)
-        else:
-            # Among a few uneven values, 99 is more likely the top price than a code.
-            is_a_scale = len(distinct) >= 20 or bool((np.diff(distinct) == 1).all())
-            found = is_a_scale and bool(_ALL_NINES.fullmatch(f"{value:.15g}")) and value - highest > highest - lowest
-        if found:
-            is_code |= labels == value
-    return is_code
+from labelsieve.arrays import Floats
 
 
 def spike_of(labels: Floats) -> float | None:
@@ -46,8 +12,18 @@ def spike_of(labels: Floats) -> float | None:
     if len(values) < 2:
         return None
     second, first = np.sort(counts)[-2:]
-    least_share = 0.1 if len(values) >= 15 else 0.6  # among a few grades, one is often the commonest by far
-    return float(values[counts.argmax()]) if first >= least_share * len(labels) and first >= 4 * second else None
+    value = float(values[counts.argmax()])
+    # Among a few grades, one is often the commonest by far. Inside the range, a smaller heap may be a default.
+    least_share = 0.6 if len(values) < 15 else 0.1 if value in (0, values[0], values[-1]) else 0.25
+    return value if first >= least_share * len(labels) and first >= 4 * second else None
+
+
+def heap_of(labels: Floats) -> float | None:
+    """The value whose count stands out most from those of the values around it, if by more than chance."""
+    values, counts = np.unique(labels, return_counts=True)
+    # The root of a Poisson count has a standard deviation of one half.
+    excess = np.sqrt(counts) - np.sqrt(median_filter(counts, 7, mode="mirror"))
+    return float(values[excess.argmax()]) if excess.max() > 1 else None
 
 
 def resolution_of(labels: Floats) -> float:

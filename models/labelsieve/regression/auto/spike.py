@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.isotonic import IsotonicRegression
 
-from labelsieve.arrays import Floats, Mask
+from labelsieve.arrays import Floats, Indexes, Mask
 from labelsieve.classification.calibration import Calibration
 from labelsieve.classification.judgement import judge
 from labelsieve.classification.signals import Source
+from labelsieve.learning.boosting import boost
 
 _CHANCE_WHEN_FLAGGED = 0.8
-_USUAL_COLUMNS = 10
 
 
 @dataclass(frozen=True)
@@ -24,15 +24,16 @@ class Spike:
     is_predictable: bool
 
     @classmethod
-    def fit(cls, value: float, on_spike: Mask, scores: Floats) -> "Spike":
+    def fit(cls, value: float, on_spike: Mask, points: Floats, usable: Mask, folds: Indexes) -> "Spike":
+        scores, _ = boost(points, on_spike.astype(float), usable.astype(float), folds, 40, learning_rate=0.15)
         chance = IsotonicRegression(y_min=0.001, y_max=0.999).fit_transform(scores, on_spike.astype(float))
         # The share of the uncertainty about the side that the features remove.
         explained = 1 - np.mean((chance - on_spike) ** 2) / on_spike.var()
-        flagged = _on_the_wrong_side(on_spike, scores) if explained > 0.7 else np.zeros_like(on_spike)
+        flagged = _on_the_wrong_side(on_spike, scores, points.shape[1]) if explained > 0.7 else np.zeros_like(on_spike)
         return cls(value, chance, np.where(flagged, _CHANCE_WHEN_FLAGGED, 0.0), bool(explained > 0.1))
 
 
-def _on_the_wrong_side(on_spike: Mask, scores: Floats) -> Mask:
+def _on_the_wrong_side(on_spike: Mask, scores: Floats, columns: int) -> Mask:
     by_side, sides = np.column_stack([1 - scores, scores])[None], on_spike.astype(np.intp)
     probabilities = Calibration.fit(by_side, sides).probabilities(by_side)
-    return judge(probabilities, sides, [False, True], Source("table", _USUAL_COLUMNS)).flagged
+    return judge(probabilities, sides, [False, True], Source("table", columns)).flagged

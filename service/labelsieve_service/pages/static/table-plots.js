@@ -2,6 +2,7 @@
 
 import { colour, drawAxes } from "./chart.js";
 import { count, percent } from "./dom.js";
+import { timeFormat } from "./times.js";
 
 const MOST_KEPT_POINTS = 10_000;
 const MOST_FLAGGED_POINTS = 3000;
@@ -19,7 +20,8 @@ function extent(rows, ...fields) {
   return [low, high];
 }
 
-export function drawScatter(canvas, { labels, suggested, lower, upper }, ranked, flaggedCount) {
+export function drawScatter(canvas, result, ranked, flaggedCount) {
+  const { labels, suggested, lower, upper } = result;
   const all = thinned(ranked, MOST_KEPT_POINTS);
   const flagged = thinned(ranked.slice(0, flaggedCount), MOST_FLAGGED_POINTS);
   const [left, right] = extent([...all, ...flagged], suggested);
@@ -29,7 +31,9 @@ export function drawScatter(canvas, { labels, suggested, lower, upper }, ranked,
   const reach = usualHigh - usualLow || 1;
   const margin = 0.04 * (right - left || 1);
   const range = [Math.max(lowest, usualLow - reach), Math.min(highest, usualHigh + reach)];
-  const { context, x, y } = drawAxes(canvas, { range: [left - margin, right + margin], title: "suggested label" }, { range, title: "given label" });
+  // A date's tick has room for its day alone.
+  const format = result.time_kind ? (tick) => timeFormat(result)(tick).split(" ")[0] : undefined;
+  const { context, x, y } = drawAxes(canvas, { range: [left - margin, right + margin], title: "suggested label", format }, { range, title: "given label", format });
 
   context.strokeStyle = colour("faint");
   context.stroke(new Path2D(`M ${x(left)} ${y(left)} L ${x(right)} ${y(right)}`));

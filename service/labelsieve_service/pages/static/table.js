@@ -52,7 +52,8 @@ async function listColumns(isStale) {
   const table = await (await post("table-columns", reading())).json();
   if (isStale()) return;
   const option = ({ name }) => element("option", { value: name }, name);
-  const numeric = table.columns.filter((column) => column.is_numeric);
+  // The last column of numbers is the likeliest label, so it comes after the dates.
+  const numeric = ["is_time", "is_numeric"].flatMap((kind) => table.columns.filter((column) => column[kind]));
   if (!numeric.length) throw new Error("No column holds numbers. For class labels, run: labelsieve detect TABLE --label COLUMN");
   byId("more").open = false;
   byId("file-name").textContent = `${file.name}: ${count(table.rows)} rows, ${count(table.columns.length)} columns`;
