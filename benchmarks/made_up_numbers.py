@@ -131,6 +131,25 @@ def heavy_tails(number, rng):
     return MadeUp(points, true, number % 3 == 0)
 
 
+def symmetric_tails(number, rng):
+    """The same on both sides alike, over features that are bounded, where the tails show most."""
+    rows = int(log_uniform(250, 1500, rng))
+    points = rng.uniform(-1, 1, (rows, rng.integers(1, 6)))
+    scatters = [rng.standard_t(rng.uniform(2, 4), rows), rng.laplace(size=rows)]
+    scatters += [rng.standard_t(3, rows), rng.normal(0, rng.lognormal(0, rng.uniform(0.5, 0.9), rows))]
+    true = log_uniform(0.3, 12, rng) * made_up_signal(points, rng) + scatters[number % 4] + rng.choice([0, 2, 30])
+    return MadeUp(points, true.round(rng.choice([1, 9, 9])), 0)
+
+
+def skewed_scatter(number, rng):
+    """One long tail that is added to the signal, so that no logarithm of the label straightens it."""
+    rows = int(log_uniform(200, 1200, rng))
+    points = [rng.normal, partial(rng.uniform, -1, 1)][rng.integers(2)](size=(rows, rng.integers(1, 5)))
+    scatter = rng.gamma(rng.uniform(0.6, 2), size=rows) if number % 2 else rng.lognormal(0, rng.uniform(0.6, 1.2), rows)
+    true = log_uniform(0.5, 10, rng) * made_up_signal(points, rng) + rng.choice([1, 1, 1, -1]) * scatter
+    return MadeUp(points, (true + rng.choice([0, 5, 30])).round(rng.choice([1, 9, 9])), 0)
+
+
 def exact_function(number, rng):
     """Models miss such labels beside a cliff, at the edge of the data and far outside it."""
     rows = int(log_uniform(20, 800, rng))
@@ -162,6 +181,8 @@ def balances(number, rng):
 KINDS = {
     "made up shape": (odd_shape, 240),
     "made up tails": (heavy_tails, 420),
+    "made up symmetric": (symmetric_tails, 260),
+    "made up skewed": (skewed_scatter, 180),
     "made up function": (exact_function, 360),
     "made up balances": (balances, 150),
     "made up": (plain_table, 450),

@@ -147,4 +147,7 @@ def _why(findings: Findings, row: int) -> str:
     decimals = int(np.clip(1 - np.floor(np.log10((upper - lower) or abs(upper) or 1)), 0, 12))
     usual = " to ".join(findings.as_text(end, f",.{decimals}f") for end in sorted({lower, upper}))
     slip = slip_in_words(findings, row)
-    return f"{findings.as_text(label)}, where rows like it have {usual}{chance}" + (f"; {slip}" if slip else "")
+    # The interval is no evidence where it holds the label, or rests on the other half of an exchange.
+    is_evidence = not slip or (result.slip[row] != "exchange" and not lower <= label <= upper)
+    beside = f", where rows like it have {usual}" if is_evidence else ""
+    return f"{findings.as_text(label)}{beside}{chance}" + (f"; {slip}" if slip else "")

@@ -37,6 +37,8 @@ HONEST_LABELS = {
     "seldom yes": lambda x, rng: (rng.random(ROWS) < 0.1 * x[:, 0]).astype(float),
     "price tiers": lambda x, rng: np.array([9, 12, 15, 19, 25, 29, 99])[(7 * x[:, 0]).astype(int)],
     "wealth": lambda x, rng: np.exp(4 * x[:, 0] + rng.normal(0, 1.2, ROWS)) * rng.choice([1, -0.3], ROWS, p=[0.7, 0.3]),
+    "heavy tails": lambda x, rng: 3 * x[:, 0] + rng.standard_t(3, ROWS),
+    "one long tail": lambda x, rng: 10 * x[:, 0] + rng.exponential(2, ROWS),
     "a second regime": lambda x, rng: (
         5 * x[:, 0] + rng.normal(0, 0.4, ROWS) + 9 * (rng.random(ROWS) < 0.4 * (x[:, 1] > 0.75))
     ),
@@ -54,12 +56,6 @@ def test_honest_labels_are_left_alone_and_lie_in_their_intervals(kind, rng):
     result = filter_regression(features, labels)
     assert result.keep_ratio >= 0.995
     assert np.mean((result.lower <= labels) & (labels <= result.upper)) > 0.85
-
-
-def test_heavy_tails_on_both_sides_lose_few_labels(rng):
-    features = rng.random((ROWS, 4))
-    scatters = [rng.laplace(size=ROWS), rng.standard_t(3, ROWS), rng.normal(0, rng.lognormal(0, 0.6, ROWS))]
-    assert np.mean([filter_regression(features, 3 * features[:, 0] + one).keep_ratio for one in scatters]) > 0.99
 
 
 @pytest.mark.parametrize("kind", ["even scatter", "skewed prices", "counts", "ratings", "half zeros by rule"])
@@ -230,6 +226,12 @@ def test_a_zero_is_flagged_where_the_features_rule_it_out(rng):
     labels[lost] = 0
     flagged = ~filter_regression(features, labels).keep
     assert flagged[lost].mean() > 0.8 and flagged.sum() <= 17
+
+
+def test_a_count_of_one_among_expected_zeros_is_kept(rng):
+    games = np.where(rng.random(ROWS) < 0.5, 0, rng.integers(20, 150, ROWS))
+    runs = rng.poisson(0.02 + 0.4 * games)
+    assert filter_regression(games, runs).keep.all()
 
 
 def test_a_large_table_is_judged_in_blocks(monkeypatch):

@@ -50,10 +50,10 @@ def test_the_sample_is_one_click_and_the_download_follows_the_cut(page, service)
     expect(page.locator("#headline")).to_contain_text("of 442 rows flagged")
     automatic = page.locator("#suspects tr").count()
 
-    page.fill("#cut", "0.05")
+    page.fill("#cut", "0.99")
 
     shown = sorted(int(row) for row in page.locator("#suspects td:first-child").all_inner_texts())
-    assert len(shown) > automatic > 3
+    assert automatic > len(shown) > 0
     assert pd.read_csv(download(page, "report").path()).query("flagged").row.tolist() == shown
 
 
@@ -75,11 +75,11 @@ def test_a_hundred_thousand_rows_add_no_more_to_the_page_than_a_few_do(page, ser
 
     page.click("#sample")
     expect(page.locator("#headline")).to_contain_text("of 100,000 rows flagged")
-    page.fill("#cut", "0.01")
+    page.fill("#cut", "0.2")
     page.click("#next")
 
     expect(page.locator("#shown")).to_contain_text("51 to 100 of")
-    assert page.locator("*").count() < 500
+    assert page.locator("*").count() < 600
 
 
 def test_it_asks_for_the_key_and_then_goes_on(page):

@@ -8,8 +8,9 @@ from labelsieve.arrays import Array, Floats, Mask
 from labelsieve.learning.posterior import load_posterior
 from labelsieve.regression.auto.causes import SLIPS, SPELLING_SLIPS, Causes
 from labelsieve.regression.auto.mixture import HIGH
-from labelsieve.regression.auto.signals import signals_of, strength_of
-from labelsieve.regression.auto.special_values import spike_of
+from labelsieve.regression.auto.residuals import rank_correlation
+from labelsieve.regression.auto.signals import signals_of
+from labelsieve.regression.auto.special_values import resolution_of, spike_of
 from labelsieve.regression.auto.spike import Spike
 from labelsieve.regression.auto.study import Block, Study, study_of
 from labelsieve.regression.auto.warp import candidate_warps
@@ -40,7 +41,7 @@ def assess(block: Block, is_code: Mask) -> Array:
     assessment["is_code"], assessment["probability"][is_code] = is_code, _CHANCE_OF_A_CODE
     if spike_value is not None:
         points = block.forecaster_for(candidate_warps(labels)[0]).points
-        _add_spike(assessment, Spike.fit(spike_value, labels == spike_value, points, ~is_code, block.folds))
+        _add_spike(assessment, labels, Spike.fit(spike_value, labels == spike_value, points, ~is_code, block.folds))
     return assessment
 
 
@@ -51,7 +52,7 @@ def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask) -> None:
     assessment["slip"][ordinary], assessment["restored"][ordinary] = _slips_that_fit(causes)
 
     trust = np.maximum(1 - probability, 1e-6)
-    strength = strength_of(study.labels, study.forecast.centre, trust)
+    strength = rank_correlation(study.labels, study.forecast.centre, trust)
     assessment["is_weak"] = strength < max(_WEAK_CORRELATION, min(0.6, 2.5 / np.sqrt(ordinary.sum())))
     assessment["has_two_modes"] = (causes.chances[HIGH : HIGH + 2] @ trust).max() > len(trust) / 4
     scale = np.full(len(centre), np.median(causes.mixture.bell.scale))
@@ -89,10 +90,13 @@ def _like_the_labels(ends: Floats, study: Study, trust: Floats) -> tuple[Floats,
     return np.minimum(lower, middle), middle, np.maximum(upper, middle)
 
 
-def _add_spike(assessment: Array, spike: Spike) -> None:
-    assessment["probability"] = np.maximum(assessment["probability"], spike.misplaced)
+def _add_spike(assessment: Array, labels: Floats, spike: Spike) -> None:
     assessment["is_weak"] &= not spike.is_predictable
     assessment["forecast"][spike.chance > 0.5] = spike.value
+    # Among counts, a 1 in place of a 0 is chance. Where there are only two values, it is the only error there is.
+    step = resolution_of(labels) * (len(np.unique(labels)) > 2)
+    is_misplaced = (spike.misplaced > assessment["probability"]) & (np.abs(labels - assessment["forecast"]) > step)
+    assessment["probability"][is_misplaced], assessment["slip"][is_misplaced] = spike.misplaced[is_misplaced], 0
     for end, widen in (("lower", np.minimum), ("upper", np.maximum)):
         widened = np.where(spike.chance > 0.05, widen(assessment[end], spike.value), assessment[end])
         assessment[end] = np.where(spike.chance > 0.95, spike.value, widened)
