@@ -150,6 +150,14 @@ def skewed_scatter(number, rng):
     return MadeUp(points, (true + rng.choice([0, 5, 30])).round(rng.choice([1, 9, 9])), 0)
 
 
+def embeddings(number, rng):
+    """Many noisy views of a few hidden traits, one mix of which is the label."""
+    rows, traits = int(log_uniform(150, 600, rng)), rng.integers(3, 10)
+    hidden = rng.normal(size=(rows, traits))
+    points = hidden @ rng.normal(size=(traits, 128)) + log_uniform(0.2, 1.5, rng) * rng.normal(size=(rows, 128))
+    return MadeUp(points, hidden[:, 0] + log_uniform(0.04, 0.5, rng) * rng.normal(size=rows) + rng.choice([0, 10]), 3)
+
+
 def exact_function(number, rng):
     """Models miss such labels beside a cliff, at the edge of the data and far outside it."""
     rows = int(log_uniform(20, 800, rng))
@@ -181,8 +189,9 @@ def balances(number, rng):
 KINDS = {
     "made up shape": (odd_shape, 240),
     "made up tails": (heavy_tails, 420),
-    "made up symmetric": (symmetric_tails, 260),
-    "made up skewed": (skewed_scatter, 180),
+    "made up symmetric": (symmetric_tails, 150),
+    "made up skewed": (skewed_scatter, 120),
+    "made up embeddings": (embeddings, 40),
     "made up function": (exact_function, 360),
     "made up balances": (balances, 150),
     "made up": (plain_table, 450),

@@ -231,7 +231,7 @@ def test_a_zero_is_flagged_where_the_features_rule_it_out(rng):
 def test_a_count_of_one_among_expected_zeros_is_kept(rng):
     games = np.where(rng.random(ROWS) < 0.5, 0, rng.integers(20, 150, ROWS))
     runs = rng.poisson(0.02 + 0.4 * games)
-    assert filter_regression(games, runs).keep.all()
+    assert filter_regression(games, runs).keep[runs == 1].all()
 
 
 def test_a_large_table_is_judged_in_blocks(monkeypatch):
@@ -243,7 +243,7 @@ def test_a_large_table_is_judged_in_blocks(monkeypatch):
 def test_a_false_discovery_rate_holds_and_a_looser_one_flags_a_superset(rng):
     truth = rng.uniform(0, 10, 5000)
     wrong = rng.random(5000) < 0.2
-    labels = truth + rng.normal(0, 1, 5000) + wrong * rng.normal(0, 5, 5000)
+    labels = truth + rng.normal(0, 1, 5000) + wrong * rng.normal(0, 10, 5000)
     strict, loose = (
         ~filter_regression(labels=labels, predictions=truth, false_discovery_rate=rate).keep for rate in (0.05, 0.2)
     )

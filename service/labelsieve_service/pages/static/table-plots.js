@@ -8,6 +8,7 @@ const MOST_KEPT_POINTS = 10_000;
 const MOST_FLAGGED_POINTS = 3000;
 const MOST_INTERVALS = 300;
 const BINS = 50;
+const YEAR_IN_SECONDS = 31_556_952;
 
 function thinned(rows, most) {
   const stride = Math.ceil(rows.length / most);
@@ -31,8 +32,9 @@ export function drawScatter(canvas, result, ranked, flaggedCount) {
   const reach = usualHigh - usualLow || 1;
   const margin = 0.04 * (right - left || 1);
   const range = [Math.max(lowest, usualLow - reach), Math.min(highest, usualHigh + reach)];
-  // A date's tick has room for its day alone.
-  const format = result.time_kind ? (tick) => timeFormat(result)(tick).split(" ")[0] : undefined;
+  // A date's tick has room for its month and day alone or, over years, for its year and month.
+  const shown = result.time_kind !== "date" ? [0] : right - left > YEAR_IN_SECONDS ? [0, 7] : [5, 10];
+  const format = result.time_kind ? (tick) => timeFormat(result)(tick).slice(...shown) : undefined;
   const { context, x, y } = drawAxes(canvas, { range: [left - margin, right + margin], title: "suggested label", format }, { range, title: "given label", format });
 
   context.strokeStyle = colour("faint");
