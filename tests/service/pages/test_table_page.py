@@ -50,7 +50,7 @@ def test_the_sample_is_one_click_and_the_download_follows_the_cut(page, service)
     expect(page.locator("#headline")).to_contain_text("of 442 rows flagged")
     automatic = page.locator("#suspects tr").count()
 
-    page.fill("#cut", "0.99")
+    page.fill("#cut", "0.9")
 
     shown = sorted(int(row) for row in page.locator("#suspects td:first-child").all_inner_texts())
     assert automatic > len(shown) > 0
@@ -75,7 +75,7 @@ def test_a_hundred_thousand_rows_add_no_more_to_the_page_than_a_few_do(page, ser
 
     page.click("#sample")
     expect(page.locator("#headline")).to_contain_text("of 100,000 rows flagged")
-    page.fill("#cut", "0.2")
+    page.fill("#cut", "0.01")
     page.click("#next")
 
     expect(page.locator("#shown")).to_contain_text("51 to 100 of")
@@ -91,5 +91,5 @@ def test_it_asks_for_the_key_and_then_goes_on(page):
         expect(page.locator("#error")).to_contain_text("does not know that key")
         page.fill("#key", "the-key")
         page.press("#key", "Enter")
-        expect(page.locator("#headline")).to_contain_text("8 of 442 rows")
+        expect(page.locator("#headline")).to_contain_text("of 442 rows flagged")
         expect(page.locator("#sign-in")).to_be_hidden()

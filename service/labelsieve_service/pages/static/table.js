@@ -5,6 +5,8 @@ import { showSuspects } from "./table-list.js";
 import { drawHistogram, drawScatter } from "./table-plots.js";
 
 const AUTOMATIC_CUT = 0.4;
+// Below this the score, by which a download picks its rows, no longer follows the probability.
+const LOWEST_CUT = 0.2;
 // The key lives in this variable alone, and goes when the page is closed.
 let file, judged, key, refused;
 let latest = 0;
@@ -89,7 +91,7 @@ function describe({ columns, skipped, warnings }) {
 function showCut() {
   if (byId("result").hidden) return;
   const { result, ranked } = judged;
-  const cut = byId("cut").valueAsNumber;
+  const cut = (byId("cut").value = Math.max(LOWEST_CUT, byId("cut").valueAsNumber));
   const flagged = (judged.flagged = ranked.filter((row) => result.probability[row] > cut));
   const right = flagged.reduce((sum, row) => sum + 1 - result.probability[row], 0);
   const caution = right >= 0.5 ? ` About ${count(Math.round(right))} of them may be right.` : "";
