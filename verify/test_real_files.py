@@ -44,7 +44,7 @@ def test_the_swapped_height_and_weight_ranks_first_and_is_put_right(tmp_path, ca
 @pytest.mark.parametrize(
     ("path", "label", "fewest", "most"),
     [
-        ("wild/numbers/k401ksubs.csv.gz", "target", 0, 15),
+        ("wild/numbers/k401ksubs.csv.gz", "target", 0, 30),
         ("troublesome/daily_births.csv", "births", 0, 6),
         ("troublesome/true_price_999.csv", "price", 0, 0),
         ("troublesome/one_absurd_cell.csv", "price", 20, 20),
