@@ -15,6 +15,7 @@ NAMES = [
     "backbone",
     "real_errors",
     "speed",
+    "reading",
     "scale",
     "replicas",
     "table_page",

@@ -7,7 +7,7 @@ Images and texts come from too few sources to leave one out, so there each sampl
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 
@@ -23,36 +23,26 @@ from sklearn.model_selection import KFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
-from benchmarks.common import data_folder, image_case, panel
+from benchmarks.common import data_folder, image_case, matrix_of, panel
 from benchmarks.embeddings import case_embeddings, text_embeddings
 from benchmarks.known_sets import family_of, log_uniform, made_from
 from benchmarks.resnet20 import model_file
 from labelsieve import ImageModel
 from labelsieve.cache import NoCache
-from labelsieve.classification.calibration import Calibration
-from labelsieve.classification.learnt_evidence import Learning, from_features
-from labelsieve.classification.signals import Source
-from labelsieve.images.scoring import score_images
-from labelsieve.inputs.classes import ClassLabels
-from labelsieve.inputs.table import read_table
+from labelsieve.encoders.images import encode_images
 from labelsieve.learning.encoding import standardised
+from labelsieve.tasks.classes.calibration import Calibration
+from labelsieve.tasks.classes.cross_validation import CrossValidation
+from labelsieve.tasks.classes.signals import Source
 
 
 @dataclass(frozen=True)
 class KnownSet:
-    """`columns` is the number of features that our classifier had, or 0 for another model's probabilities."""
-
     family: str
     probabilities: np.ndarray
     given: np.ndarray
     wrong: np.ndarray
-    columns: int = 0
-
-    @property
-    def source(self):
-        return Source(
-            "embeddings" if self.columns >= 128 else "table" if self.columns else "probabilities", self.columns
-        )
+    source: Source = field(default_factory=Source)
 
     @property
     def is_real_table(self):
@@ -67,14 +57,14 @@ def class_tables(folder):
 
 
 def by_our_classifier(family, features, labels, true, seed=0):
-    evidence = from_features(
-        ClassLabels([f"class {label:0>4}" for label in labels]), features, Learning(None, None, seed, NoCache())
-    )
-    return KnownSet(family, evidence.probabilities, evidence.given, labels != true, evidence.source.columns)
+    classes, given = np.unique(labels, return_inverse=True)
+    options = {"groups": None, "confirmed": np.zeros(len(given), dtype=bool), "seed": seed, "cache": NoCache()}
+    validation = CrossValidation(matrix_of(features), given, classes.tolist(), **options)
+    return KnownSet(family, validation.predict(given)[:, 1:], given, labels != true, validation.source)
 
 
 def by_another_model(family, features, labels, true, rng):
-    points, classes = standardised(read_table(features, len(labels))), max(labels.max(), true.max()) + 1
+    points, classes = standardised(matrix_of(features)), max(labels.max(), true.max()) + 1
     models = [
         LogisticRegression(C=rng.choice([0.003, 0.03, 1]), max_iter=100),
         KNeighborsClassifier(15, weights="distance"),
@@ -214,7 +204,7 @@ def of_a_simulated_network(number, rng):
         strength, memory = rng.uniform(1.5, 3.2), rng.uniform(0, 0.4)
         logits = strength * np.eye(classes)[true] + memory * np.eye(classes)[labels] + rng.normal(size=(rows, classes))
         probabilities = Calibration.fit(logits[None], labels).probabilities(logits[None])
-        sets.append(KnownSet(f"network {number}", probabilities, labels, labels != true, columns=128))
+        sets.append(KnownSet(f"network {number}", probabilities, labels, labels != true, Source("embeddings", 128)))
     return sets
 
 
@@ -222,13 +212,15 @@ def of_resnet20(case, rng):
     """Samples of a real network's outputs on its own training set, calibrated as the training job does."""
     with tempfile.TemporaryDirectory() as scratch:
         paths, labels, true = image_case(case, Path(scratch))
-        outputs = score_images(ImageModel(model_file(case, paths, labels)), paths, NoCache()).outputs
+        outputs = encode_images(paths, ImageModel(model_file(case, paths, labels))).values
     given, sets = np.unique(labels, return_inverse=True)[1], []
     for number in range(6):
         rows = some_rows(len(given), rng, len(given) / 4, len(given))
         scores = np.log(outputs[rows].astype(float) + 1e-30)[None]
         probabilities = Calibration.fit(scores, given[rows]).probabilities(scores)
-        sets.append(KnownSet(f"{case} {number}", probabilities, given[rows], (labels != true)[rows], columns=128))
+        sets.append(
+            KnownSet(f"{case} {number}", probabilities, given[rows], (labels != true)[rows], Source("embeddings", 128))
+        )
     return sets
 
 

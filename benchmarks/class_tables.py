@@ -21,9 +21,9 @@ from benchmarks.fit_classes import judged
 from benchmarks.known_sets import family_of
 from benchmarks.networks import without
 from labelsieve import detect_label_noise
-from labelsieve.classification.judgement import POSTERIOR
-from labelsieve.cuts import within_rate
+from labelsieve.decide.cuts import within_rate
 from labelsieve.learning.posterior import load_posterior
+from labelsieve.tasks.classes.judgement import POSTERIOR
 
 TABLES = {"digits": load_digits, "wine": load_wine, "breast cancer": load_breast_cancer}
 NOISES = {

@@ -9,6 +9,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from labelsieve.data.features import read_features
+from labelsieve.learning.matrix import FeatureMatrix
+from labelsieve.limits import LIBRARY_LIMITS
+
 PLOTS = Path(__file__).parents[1] / "docs" / "plots"
 WORK = Path(__file__).parents[1] / ".bench"
 
@@ -32,6 +36,10 @@ def regression_tables():
     for path in sorted((data_folder() / "data" / "regression").glob("*.csv.gz")):
         features = pd.read_csv(path)
         yield path.name.removesuffix(".csv.gz"), features, features.pop("target").to_numpy(float)
+
+
+def matrix_of(features):
+    return FeatureMatrix.of(read_features(features, len(features), LIBRARY_LIMITS))
 
 
 def show(title, frame, digits=3):

@@ -6,9 +6,9 @@ import numpy as np
 
 from benchmarks.class_sets import known_sets
 from benchmarks.networks import examples, fit_networks, without
-from labelsieve.classification.judgement import POSTERIOR, judge
-from labelsieve.classification.signals import signals_of
-from labelsieve.classification.verdicts import Verdicts
+from labelsieve.tasks.classes.judgement import POSTERIOR, judge
+from labelsieve.tasks.classes.signals import signals_of
+from labelsieve.tasks.classes.verdicts import Verdicts
 
 STEPS = 4500
 ROWS_A_SET, ROWS_A_LARGE_SET = 200, 800

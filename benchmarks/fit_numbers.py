@@ -5,9 +5,9 @@ from joblib import Parallel, delayed
 
 from benchmarks.networks import examples, fit_networks
 from benchmarks.numeric_sets import known_sets
-from labelsieve.regression.auto.assessment import POSTERIOR
-from labelsieve.regression.auto.causes import causes_of
-from labelsieve.regression.auto.signals import signals_of
+from labelsieve.tasks.numbers.auto.assessment import POSTERIOR
+from labelsieve.tasks.numbers.auto.causes import causes_of
+from labelsieve.tasks.numbers.auto.signals import signals_of
 from labelsieve.threads import thread_count
 
 # With more steps the networks learn single tables by heart, and do worse on others.

@@ -10,8 +10,8 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 
+from benchmarks.common import matrix_of
 from benchmarks.known_sets import log_uniform
-from labelsieve.inputs.table import read_table
 from labelsieve.learning.encoding import standardised
 
 
@@ -25,7 +25,7 @@ class MadeUp(NamedTuple):
 def predicted(features, labels, rng):
     """What a caller's own model might say."""
     model = [Ridge(), KNeighborsRegressor(7), LGBMRegressor(n_estimators=40, n_jobs=1, verbose=-1)][rng.integers(3)]
-    points = standardised(read_table(features, len(labels)))
+    points = standardised(matrix_of(features))
     return cross_val_predict(model, points, labels, cv=KFold(shuffle=True, random_state=0))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from benchmarks.known_sets import log_uniform
-from labelsieve.regression.auto.spelling import UNIT_FACTORS
+from labelsieve.tasks.numbers.auto.spelling import UNIT_FACTORS
 
 
 def decimals_of(labels):

@@ -10,8 +10,9 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.metrics import f1_score
 
 from benchmarks.common import panel, save_plot, show, subplots
-from labelsieve import filter_regression
+from labelsieve.cache import NoCache
 from labelsieve_service.cache.memory import MemoryCache
+from tests.support.answers import with_cache
 
 # `auto` was developed on seed 1. The peers take minutes a seed, so they run on the first of these alone.
 SEEDS = (0, 2)
@@ -19,9 +20,9 @@ RATES = (0.05, 0.1, 0.2, 0.3)
 PROBABILITY_EDGES = (0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.9, 1)
 
 
-def with_labelsieve(method, cache=None):
+def with_labelsieve(method, cache):
     def judge(case):
-        result = filter_regression(case.features, case.labels, method=method, cache=cache)
+        result = with_cache(cache, "filter_regression", features=case.features, labels=case.labels, method=method)
         return result.score, ~result.keep, result.doubtful, result.noise_rate
 
     return judge
@@ -72,11 +73,13 @@ def measure(judge, seed):
 def calibration(cache):
     rows, cases = [], []
     for case in (case for seed in SEEDS for case in panel("regression_cases").cases(seed=seed)):
-        result = filter_regression(case.features, case.labels, cache=cache)
+        result = with_cache(cache, "filter_regression", features=case.features, labels=case.labels)
         rows.append(pd.DataFrame({"probability": result.probability, "wrong": case.wrong}))
         figures = {"held": np.mean((result.lower <= case.true_labels) & (case.true_labels <= result.upper))}
         for rate in RATES:
-            dropped = ~filter_regression(case.features, case.labels, false_discovery_rate=rate, cache=cache).keep
+            dropped = ~with_cache(
+                cache, "filter_regression", features=case.features, labels=case.labels, false_discovery_rate=rate
+            ).keep
             figures[rate] = (dropped & ~case.wrong).sum() / max(1, dropped.sum())
         cases.append(figures)
     rows, cases = pd.concat(rows), pd.DataFrame(cases)
@@ -108,7 +111,7 @@ def run_auto():
 
 def run_peers():
     peers = {
-        "ldnf": with_labelsieve("ldnf"),
+        "ldnf": with_labelsieve("ldnf", NoCache()),
         "cleanlab, default model": with_cleanlab(lambda: None),
         "cleanlab, boosting": with_cleanlab(boosted_trees),
     }

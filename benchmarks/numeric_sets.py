@@ -12,14 +12,14 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import numeric_errors as errors
-from benchmarks.common import data_folder
+from benchmarks.common import data_folder, matrix_of
 from benchmarks.known_sets import family_of, log_uniform, made_from
 from benchmarks.made_up_numbers import KINDS, predicted
-from labelsieve.regression.auto.blocks import blocks_of
-from labelsieve.regression.auto.codes import missing_value_codes
-from labelsieve.regression.auto.special_values import spike_of
-from labelsieve.regression.auto.study import Study, study_of
-from labelsieve.regression.rows import read_rows
+from labelsieve.tasks.numbers.auto.blocks import blocks_of
+from labelsieve.tasks.numbers.auto.codes import missing_value_codes
+from labelsieve.tasks.numbers.auto.special_values import spike_of
+from labelsieve.tasks.numbers.auto.study import Study, study_of
+from labelsieve.tasks.numbers.method import Rows
 
 PANEL_FAMILIES = {"abalone", "forest", "energy", "airfoil", "parkinsons"}
 
@@ -44,7 +44,8 @@ def tables(folder):
 def studied(family, kind, features, labels, true, rng, predictions=None):
     if predictions is None and rng.random() < 0.08:
         predictions = predicted(features, labels, rng)
-    rows, _ = read_rows(features if predictions is None else None, labels, predictions, None, int(rng.integers(99)))
+    evidence = matrix_of(features) if predictions is None else np.reshape(predictions, (len(labels), -1))
+    rows = Rows(labels, evidence, None, int(rng.integers(99)))
     ordinary = ~missing_value_codes(labels, None)
     ordinary &= labels != spike_of(labels[ordinary])
     if ordinary.sum() < 15 or not np.ptp(labels[ordinary]):

@@ -8,11 +8,10 @@ from joblib import Parallel, delayed
 from sklearn.metrics import average_precision_score
 
 from benchmarks import numeric_errors
-from benchmarks.common import data_folder, show
+from benchmarks.common import data_folder, matrix_of, show
 from benchmarks.numeric_labels import boosted_trees, cleanlab_issues
 from benchmarks.numeric_sets import is_held_out, tables
 from labelsieve import filter_regression
-from labelsieve.inputs.table import read_table
 from labelsieve.learning.encoding import unit_scaled
 from labelsieve.threads import thread_count
 
@@ -23,7 +22,7 @@ MOST_ROWS_WITH_SLIPS = 1000
 
 
 def by_cleanlab(features, labels):
-    points = unit_scaled(read_table(features, len(labels)))
+    points = unit_scaled(matrix_of(features))
     return cleanlab_issues(boosted_trees(), points, labels).is_label_issue.to_numpy()
 
 

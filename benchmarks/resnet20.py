@@ -10,8 +10,7 @@ from sklearn.metrics import average_precision_score, f1_score
 
 from benchmarks.common import WORK, image_case, show
 from labelsieve import ImageModel, detect_label_noise
-from labelsieve.cache import NoCache
-from labelsieve.images.scoring import score_images
+from labelsieve.encoders.images import encode_images
 from labelsieve.training.job import train
 from labelsieve.training.stopping import hold_out
 
@@ -32,7 +31,7 @@ def measure(case):
         paths, labels, true = image_case(case, Path(scratch))
         model = ImageModel(model_file(case, paths, labels))
         result = detect_label_noise(labels, images=paths, model=model)
-        probabilities = score_images(model, paths, NoCache()).outputs
+        probabilities = encode_images(paths, model).values
     given, wrong = np.searchsorted(model.card.classes, labels), labels != true
     flags = {"labelsieve": result.flagged, "cleanlab": find_label_issues(given, probabilities, n_jobs=1)}
     figures = {name: f1_score(wrong, flagged) if wrong.any() else flagged.mean() for name, flagged in flags.items()}

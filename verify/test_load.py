@@ -215,7 +215,7 @@ def test_each_limit_refuses_within_a_second_under_a_memory_cap(capped, name):
     assert cause in refusal and seconds < 1
 
 
-@pytest.mark.parametrize(("form", "method", "gib"), [("grpc", "ldnf", 4), ("json", "auto", 4), ("csv", "ldnf", 8)])
+@pytest.mark.parametrize(("form", "method", "gib"), [("grpc", "ldnf", 4), ("json", "auto", 4), ("csv", "ldnf", 2.5)])
 def test_a_million_rows_of_twenty_columns_fit_the_stated_memory(form, method, gib):
     rng = np.random.default_rng(0)
     features = rng.uniform(size=(1_000_000, 3)) @ rng.normal(size=(3, 20))

@@ -1,5 +1,6 @@
 """The gRPC client of labelsieve. It needs only grpcio, protobuf and numpy."""
 
+from labelsieve_client.api.results import Detection, Embeddings, NoiseEstimate, RegressionFilter
 from labelsieve_client.client import AsyncClient, Client
 from labelsieve_client.errors import (
     DeadlineExceededError,
@@ -10,13 +11,13 @@ from labelsieve_client.errors import (
     UnauthenticatedError,
     UnavailableError,
 )
-from labelsieve_client.results import Detection, NoiseEstimate, RegressionFilter
 
 __all__ = [
     "AsyncClient",
     "Client",
     "DeadlineExceededError",
     "Detection",
+    "Embeddings",
     "InvalidInputError",
     "LabelSieveError",
     "ModelNotFoundError",

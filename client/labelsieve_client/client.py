@@ -139,6 +139,10 @@ class Client(_BaseClient):
     detect_label_noise = _blocking(plans.detect_label_noise)
     embed_images = _blocking(plans.embed_images)
 
+    def run(self, request: plans.AnyRequest[Answer], /) -> Answer:
+        """For a request that is built already."""
+        return self._run(plans.run(request))
+
     def close(self) -> None:
         self._channel.close()
 

@@ -1,7 +1,9 @@
 """Remembering predictions. They are a pure function of their inputs, so a hash of the inputs names them."""
 
+import ast
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache as once
+from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Protocol
@@ -11,7 +13,7 @@ from blake3 import blake3
 
 from labelsieve.arrays import Array
 
-_PREDICTING_LIBRARIES = ("numpy", "scipy", "lightgbm", "scikit-learn", "onnxruntime", "pillow")
+KeyPart = Array | bytes | str | int | None
 
 
 class Cache(Protocol):
@@ -30,35 +32,61 @@ class NoCache:
         pass
 
 
-def key_of(*parts: Array | bytes | str | int | None) -> str:
-    """Names an entry by its inputs and by the code that computes it."""
-    digest = _code_digest().copy()
-    for part in parts:
-        if isinstance(part, np.ndarray):
-            digest.update(f"{part.dtype}{part.shape}".encode())
-            digest.update(np.ascontiguousarray(part).reshape(-1).view(np.uint8).data)
-        else:
-            content = part if isinstance(part, bytes) else repr(part).encode()
-            digest.update(f"[{len(content)}]".encode())
-            digest.update(content)
-    return digest.hexdigest()
+@dataclass(frozen=True)
+class Computation:
+    """The files and libraries that compute one kind of entry. A change to their logic, and no other, renames it.
+
+    The source stands in for a version number, which two builds from git can share.
+    """
+
+    patterns: tuple[str, ...]
+    libraries: tuple[str, ...]
+    folder: Path = Path(__file__).parent
+
+    def key(self, *parts: KeyPart) -> str:
+        digest = self._digest.copy()
+        for part in parts:
+            if isinstance(part, np.ndarray):
+                digest.update(f"{part.dtype}{part.shape}".encode())
+                digest.update(np.ascontiguousarray(part).reshape(-1).view(np.uint8).data)
+            else:
+                content = part if isinstance(part, bytes) else repr(part).encode()
+                digest.update(f"[{len(content)}]".encode())
+                digest.update(content)
+        return digest.hexdigest()
+
+    @cached_property
+    def _digest(self) -> blake3:
+        digest = blake3(" ".join(map(version, self.libraries)).encode())
+        for path in sorted(path for pattern in self.patterns for path in self.folder.glob(pattern)):
+            digest.update(_logic_of(path) if path.suffix == ".py" else path.read_bytes())
+        return digest
 
 
-def remembered(cache: Cache, key: str, compute: Callable[[], Array]) -> tuple[Array, bool]:
-    """The array for `key`, and whether the cache had it."""
+PREDICTING = Computation(
+    ("tasks/**/*.py", "tasks/**/*.npz", "learning/**/*.py", "decide/*.py", "arrays.py", "randomness.py"),
+    ("numpy", "scipy", "lightgbm", "scikit-learn"),
+)
+ENCODING = Computation(("encoders/decoding.py", "encoders/model.py"), ("onnxruntime", "pillow"))
+
+
+def cached_predictions(cache: Cache, inputs: Sequence[KeyPart], predict: Callable[[], Array]) -> tuple[Array, bool]:
+    """The predictions for `inputs`, and whether the cache had them."""
+    if isinstance(cache, NoCache):  # naming them would take time for nothing
+        return predict(), False
+    key = PREDICTING.key(*inputs)
     [found] = cache.read([key])
     if found is not None:
         return found, True
-    computed = compute()
+    computed = predict()
     cache.write({key: computed})
     return computed, False
 
 
-@once
-def _code_digest() -> blake3:
-    # The source stands in for a version number, which two builds from git can share.
-    digest = blake3(" ".join(map(version, _PREDICTING_LIBRARIES)).encode())
-    package = Path(__file__).parent
-    for path in sorted([*package.rglob("*.py"), *package.rglob("*.npz")]):
-        digest.update(path.read_bytes())
-    return digest
+def _logic_of(path: Path) -> bytes:
+    """A module's syntax tree, which has no comments or layout, less its docstrings."""
+    tree = ast.parse(path.read_bytes())
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
+            del node.body[0]
+    return ast.dump(tree).encode()

@@ -1,18 +1,21 @@
 """The cleaning loop, Algorithm 1 of Hayashi and Taguchi: train, propose, take corrections, and train again."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from labelsieve.api.declaration import name_of
+from labelsieve.api.results import ClassValue, Detection, Embeddings
 from labelsieve.arrays import Mask, highest
-from labelsieve.classification.operation import detect_label_noise
+from labelsieve.data.class_labels import read_class_labels
+from labelsieve.data.features import read_features
+from labelsieve.decide.cuts import Cut
 from labelsieve.errors import InputError
-from labelsieve.inputs.classes import name_of, read_class_labels
-from labelsieve.inputs.options import check_cut
-from labelsieve.inputs.table import read_table
-from labelsieve.results import ClassValue, Detection, Skipped, with_reasons
+from labelsieve.learning.matrix import FeatureMatrix
+from labelsieve.limits import LIBRARY_LIMITS
+from labelsieve.pipeline import detect_label_noise
 
 _PROPOSALS_OF_A_WEAK_MODEL = 100
 
@@ -60,7 +63,7 @@ def clean_labels(
     max_rounds: int = 20,
 ) -> Cleaned:
     """Repeats until a round finds nothing wrong. A label that the corrector has answered is never proposed again."""
-    check_cut(top_k, threshold=threshold)
+    Cut(threshold=threshold, top_k=top_k)  # refuses a bad one before any training
     current = read_class_labels(labels).values
     confirmed = np.zeros(len(current), dtype=bool)
     rounds: list[Round] = []
@@ -81,14 +84,16 @@ def clean_labels(
 
 
 def probe_detector(features: Any, *, groups: Any = None, seed: int = 0) -> Detector:
-    """Refits a classifier on table rows or embeddings. A row of nothing but NaN, as of an unread image, is skipped."""
-    empty = set(np.flatnonzero(np.isnan(read_table(features, len(features)).values).all(axis=1)).tolist())
+    """Refits a classifier on table rows, or on what `embed_images` gave. A row of nothing but NaN is not judged."""
+    if isinstance(features, Embeddings):
+        return lambda labels, confirmed: detect_label_noise(
+            labels, embeddings=features, groups=groups, confirmed=confirmed, seed=seed
+        )
 
     def detect(labels: Labels, confirmed: Mask) -> Detection:
-        usable = [None if row in empty else label for row, label in enumerate(labels)]
-        result = detect_label_noise(usable, features=features, groups=groups, confirmed=confirmed, seed=seed)
-        unread = (Skipped(row, "The image cannot be read, or the row is empty.") for row in empty)
-        return replace(result, skipped=with_reasons(result.skipped, unread))
+        values = FeatureMatrix.of(read_features(features, len(labels), LIBRARY_LIMITS)).values
+        usable = np.where(np.isnan(values).all(axis=1), np.array(None), np.array(labels, dtype=object))
+        return detect_label_noise(usable, features=features, groups=groups, confirmed=confirmed, seed=seed)
 
     return detect
 

@@ -17,28 +17,16 @@ class Limits:
     pixels: int = 120_000_000
     unpacked_bytes: int = 2 * 2**30
 
+    def check(self, field: str, **counts: int) -> None:
+        """`counts` are named as the limits are."""
+        for name, count in counts.items():
+            if count > (most := getattr(self, name)):
+                raise TooLargeError(
+                    f"{field} has more than {most:,} {name}; send fewer at a time, or raise the service's --max-{name}."
+                )
 
-_in_force = Limits()
-
-
-def enforce(limits: Limits) -> None:
-    """Sets the limits for this whole process."""
-    global _in_force
-    _in_force = limits
-
-
-def in_force() -> Limits:
-    return _in_force
+    def check_shape(self, field: str, rows: int, columns: int = 1) -> None:
+        self.check(field, rows=rows, columns=columns, cells=rows * columns)
 
 
-def check(field: str, **counts: int) -> None:
-    """`counts` are named as the limits are."""
-    for name, count in counts.items():
-        if count > (most := getattr(_in_force, name)):
-            raise TooLargeError(
-                f"{field} has more than {most:,} {name}; send fewer at a time, or raise the service's --max-{name}."
-            )
-
-
-def check_shape(field: str, rows: int, columns: int = 1) -> None:
-    check(field, rows=rows, columns=columns, cells=rows * columns)
+LIBRARY_LIMITS = Limits()

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import _safe_indexing
 
-from labelsieve.regression.methods import DEFAULT_METHOD
-from labelsieve.regression.operations import filter_regression
+from labelsieve.api.options import DEFAULT_METHOD
+from labelsieve.pipeline import filter_regression
 
 
 class LabelNoiseFilter(BaseEstimator):  # type: ignore[misc]

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from labelsieve import ImageModel, ModelError
+from labelsieve.encoders.model import ImageModel
+from labelsieve.errors import ModelError
 from labelsieve_service.errors import ModelNotFoundError
 
 _NAMES_TO_LIST = 20

@@ -10,7 +10,7 @@ from functools import partial
 import uvicorn
 from grpc_health.v1 import health
 
-from labelsieve.cache import Cache, key_of
+from labelsieve.cache import ENCODING, PREDICTING, Cache
 from labelsieve_service.cache.flights import Flights
 from labelsieve_service.cache.memory import MemoryCache
 from labelsieve_service.cache.shared import RedisCache
@@ -30,7 +30,7 @@ from labelsieve_service.work.spawner import Spawner
 from labelsieve_service.work.worker import serve_jobs
 
 # Whoever sent SIGTERM decides how long to wait for the work, and then sends SIGKILL.
-_NO_HURRY_SECONDS = 24 * 3600
+_DRAIN_SECONDS = 24 * 3600
 _SECONDS_TO_SEND_ANSWERS = 60
 # Longer than the usual proxies keep an idle connection, so that they are the ones to close it.
 _KEEP_ALIVE_SECONDS = 75
@@ -49,8 +49,9 @@ def run(settings: Settings) -> None:
     log_as_json(settings.log_level)
     keys, certificate, capacity = Keys(settings), Certificate.of(settings), Capacity.of(settings)
     cache = _cache_for(settings, capacity)
-    key_of()  # reads the code's digest now, while the files on disk are the ones that are loaded
-    spawner = Spawner(partial(serve_jobs, models=ModelFolder(settings.model_dir), stated=capacity.limits))
+    for computation in (PREDICTING, ENCODING):
+        computation.key()  # reads the code now, while the files on disk are the ones that are loaded
+    spawner = Spawner(partial(serve_jobs, models=ModelFolder(settings.model_dir), limits=capacity.limits))
     queue = WorkQueue(capacity.cpus, settings.max_queue, capacity.memory_bytes)
     pool = Pool(spawner, queue, Flights(cache), capacity.memory_bytes)
     asyncio.run(_serve(settings, capacity, keys, certificate, pool, spawner))
@@ -98,7 +99,7 @@ async def _serve(
     logger.info("The service is finishing its requests, and will then stop.")
     await grpc_health.enter_graceful_shutdown()
     # HTTP stays open meanwhile, so that /readyz can say no and /healthz yes.
-    grpc_stopping = asyncio.create_task(grpc_server.stop(_NO_HURRY_SECONDS))
+    grpc_stopping = asyncio.create_task(grpc_server.stop(_DRAIN_SECONDS))
     await pool.queue.close()
     http_server.should_exit = True
     await asyncio.gather(grpc_server.stop(_SECONDS_TO_SEND_ANSWERS), grpc_stopping, http_serving)

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from labelsieve_client.packing import as_value, pack
+from labelsieve_client.cells import as_value
+from labelsieve_client.packing import pack
 from labelsieve_client.v1 import labelsieve_pb2 as pb
 from tests.support import samples
 from tests.support.programs import LABELSIEVE

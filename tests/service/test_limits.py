@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labelsieve import limits
 from labelsieve.errors import TooLargeError
+from labelsieve.limits import Limits
 from labelsieve_client import InvalidInputError, ResourceExhaustedError
 from labelsieve_client.v1 import labelsieve_pb2 as pb
 from labelsieve_client.v1.labelsieve_pb2_grpc import LabelSieveServiceStub
@@ -115,7 +115,7 @@ def test_a_shape_with_no_data_behind_it_costs_no_memory(service):
 def test_the_defaults_take_a_million_rows_and_refuse_nothing_else_that_the_library_takes():
     stated = Capacity.of(Settings(max_memory_mb=4096)).limits
     assert stated.rows >= 10**6 and stated.cells >= 20 * 10**6 and stated.unpacked_bytes >= 20 * 20 * 10**6
-    assert (stated.classes, stated.pixels) == (limits.Limits.classes, limits.Limits.pixels)
+    assert (stated.classes, stated.pixels) == (Limits.classes, Limits.pixels)
 
 
 @given(st.integers(2, 9), st.integers(2, 9), st.text('\\",[]{} a'), st.integers(1, 50))
@@ -124,9 +124,7 @@ def test_a_json_body_is_measured_exactly_whatever_its_text_holds(rows, columns, 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(json_size, "_HARMLESS_BYTES", 0)
         patch.setattr(json_size, "_PIECE_BYTES", piece_bytes)
-        patch.setattr(limits, "_in_force", limits.Limits(rows=rows, columns=columns, cells=rows * columns))
-        json_size.check_json_size(body)
+        json_size.check_json_size(body, Limits(rows=rows, columns=columns, cells=rows * columns))
         for name, most in {"rows": rows - 1, "columns": columns - 1, "cells": rows * (columns - 1) - 1}.items():
-            limits.enforce(limits.Limits(**{name: most}))
             with pytest.raises(TooLargeError, match=name):
-                json_size.check_json_size(body)
+                json_size.check_json_size(body, Limits(**{name: most}))

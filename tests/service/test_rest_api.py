@@ -1,12 +1,9 @@
 import pytest
 
-from labelsieve_service.rest_api.answers import DetectAnswer, EstimateAnswer, FilterAnswer
+from labelsieve.api.requests import REQUESTS
+from labelsieve_service.rest_api.answers import answer_model
 
-ANSWERS = {
-    "/v1/estimate-noise": EstimateAnswer,
-    "/v1/filter-regression": FilterAnswer,
-    "/v1/detect-label-noise": DetectAnswer,
-}
+ANSWERS = {"/v1/" + kind.operation.replace("_", "-"): answer_model(kind.result_type) for kind in REQUESTS}
 
 
 @pytest.mark.parametrize("path", ANSWERS)

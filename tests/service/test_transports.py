@@ -33,12 +33,14 @@ GOOD = {
     ),
     "features": ("detect_label_noise", {"features": MIXED, "labels": LABELS > 8, "groups": list("abcdef") * 10}),
     "classes at a rate": ("detect_label_noise", {**SCORED, "false_discovery_rate": 0.1, "self_test": True}),
+    "records": ("filter_regression", {**TABLE, "features": [dict(zip("cabed", row, strict=True)) for row in MIXED]}),
+    "confirmed": ("detect_label_noise", {"features": FEATURES, "labels": LABELS > 8, "confirmed": LABELS > 9}),
     "booleans": ("detect_label_noise", {"labels": [True, False], "probabilities": [[0.9, 0.1]] * 2, "threshold": 0}),
 }
 BAD = {
     "no rows": ("estimate_noise", {"labels": [], "features": []}, "labels has 0 rows"),
     "three rows": ("estimate_noise", {"labels": LABELS[:3], "features": FEATURES[:3]}, "at least 15"),
-    "no evidence": ("estimate_noise", {"labels": LABELS}, "send features or predictions"),
+    "no evidence": ("estimate_noise", {"labels": LABELS}, "send features, predictions or images"),
     "both": ("estimate_noise", {**TABLE, "predictions": LABELS}, "features and predictions are both set"),
     "infinite label": ("filter_regression", {**TABLE, "labels": changed(LABELS, 7, np.inf)}, "labels[7] is infinite"),
     "infinite feature": (
@@ -74,6 +76,12 @@ BAD = {
     "two cuts": ("detect_label_noise", {**SCORED, "threshold": 0.5, "top_k": 3}, "only one"),
     "threshold": ("detect_label_noise", {**SCORED, "threshold": 90}, "from 0 to 1"),
     "class rate": ("detect_label_noise", {**SCORED, "false_discovery_rate": 5}, "false_discovery_rate is not usable"),
+    "both kinds": (
+        "detect_label_noise",
+        {"labels": ["disc"], "images": [b"x"], "model": "shapes", "features": [[1]]},
+        "images and features are both set",
+    ),
+    "trained for numbers": ("estimate_noise", {"labels": [1], "images": [b"x"], "model": "shapes"}, "use a backbone"),
     "no model": ("detect_label_noise", {"labels": ["a"], "images": [b"x"]}, "model is missing"),
     "image count": ("detect_label_noise", {"labels": ["a"], "images": [b"x"] * 2, "model": "shapes"}, "row 1"),
 }
@@ -96,6 +104,13 @@ def test_every_transport_scores_images_as_the_library_does(service, model):
     request = {"images": [*images, b"", images[0]], "labels": [*labels, "disc", "other"]}
     expected = labelsieve.detect_label_noise(**request, model=model)
     assert_all_answer(service, "detect_label_noise", {**request, "model": "shapes"}, expected)
+
+
+def test_every_transport_judges_numbers_on_images_as_the_library_does(service, backbone_path):
+    request = {"images": [*samples.pictures(20)[0], b""], "labels": LABELS[:21]}
+    expected = labelsieve.filter_regression(**request, model=labelsieve.ImageModel(backbone_path))
+    assert [row.index for row in expected.skipped] == [20] and expected.provenance.model_hash
+    assert_all_answer(service, "filter_regression", {**request, "model": "dino"}, expected)
 
 
 @pytest.mark.parametrize("case", BAD)

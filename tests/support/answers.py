@@ -7,18 +7,18 @@ import json
 import grpc
 import numpy as np
 
-from labelsieve_client import Client, unpacking
+from labelsieve import pipeline
+from labelsieve.api.requests import REQUESTS
+from labelsieve.context import Context
+from labelsieve_client import Client
+from labelsieve_client.cells import as_value
 from labelsieve_client.errors import error_for
-from labelsieve_client.packing import as_value
+from labelsieve_client.messages import read_message
 from labelsieve_client.v1 import labelsieve_pb2 as pb
 from labelsieve_client.v1.labelsieve_pb2_grpc import LabelSieveServiceStub
 
-ROW_FIELDS = ("labels", "features", "predictions", "groups", "probabilities", "classes")
-UNPACK = {
-    "estimate_noise": unpacking.noise_estimate,
-    "filter_regression": unpacking.regression_filter,
-    "detect_label_noise": unpacking.detection,
-}
+ROW_FIELDS = ("labels", "features", "predictions", "groups", "probabilities", "classes", "confirmed")
+KINDS = {kind.operation: kind for kind in REQUESTS}
 
 
 def as_json(value):
@@ -34,6 +34,10 @@ def as_json(value):
 
 def codes_of(result):
     return [warning.code for warning in result.warnings]
+
+
+def with_cache(cache, operation, **request):
+    return pipeline.run(KINDS[operation](**request), Context(cache=cache))
 
 
 def post(service, operation, headers=None, **request):
@@ -57,4 +61,4 @@ def over_plain_grpc(service, operation, **request):
             response = getattr(LabelSieveServiceStub(channel), rpc)(getattr(pb, f"{rpc}Request")(**fields))
         except grpc.RpcError as failure:
             raise error_for(failure, service.target) from None
-    return UNPACK[operation](response)
+    return read_message(response, KINDS[operation].result_type)

@@ -3,24 +3,21 @@
 import numpy as np
 
 from labelsieve.arrays import Floats
-from labelsieve.inputs.table import Table
+from labelsieve.learning.matrix import FeatureMatrix
 
 _DAY = 86_400
 _YEAR = 365.2425 * _DAY
 
 
-def with_calendar(table: Table) -> Table:
-    """Each time column as a number, and after the other columns its weekday, season and time of day."""
-    if not table.times:
+def with_calendar(table: FeatureMatrix) -> FeatureMatrix:
+    """Each time column as a plain number, and after the other columns its weekday, season and time of day."""
+    if not table.is_time.any():
         return table
-    values, is_category = table.values.copy(), table.is_category.copy()
-    weekdays, cycles = [], []
-    for position, seconds in table.times.items():
-        values[:, position], is_category[position] = seconds, False
-        weekdays.append(seconds // _DAY % 7)
-        cycles += [*_phase(seconds, _YEAR), *_phase(seconds, _DAY)]
-    is_category = np.r_[is_category, [True] * len(weekdays), [False] * len(cycles)].astype(bool)
-    return Table(np.column_stack([values, *weekdays, *cycles]), is_category)
+    times = table.values.T[table.is_time]
+    weekdays = [seconds // _DAY % 7 for seconds in times]
+    cycles = [wave for seconds in times for period in (_YEAR, _DAY) for wave in _phase(seconds, period)]
+    is_category = np.r_[table.is_category, [True] * len(weekdays), [False] * len(cycles)].astype(bool)
+    return FeatureMatrix(np.column_stack([table.values, *weekdays, *cycles]), is_category, np.zeros_like(is_category))
 
 
 def _phase(seconds: Floats, period: float) -> list[Floats]:

@@ -6,25 +6,25 @@ import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
 from labelsieve.arrays import Floats, Indexes
-from labelsieve.inputs.table import Table
 from labelsieve.learning.encoding import MAX_INDICATORS, standardised
+from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.learning.outliers import winsorised
 
 _MOST_LINEAR_COLUMNS = 768
-_FURTHEST_IN_WIDTHS = 1000
+_WINSORISING_WIDTHS = 1000
 _EFFECT_SHRINKAGE = 0.5
 
 
 @dataclass(frozen=True)
 class Design:
-    """`linear` keeps outlying values, so that a straight line can reach them; `tamed` draws them in."""
+    """`linear` keeps outlying values, so that a straight line can reach them; `compressed` takes their arcsinh."""
 
     linear: Floats
-    tamed: Floats
+    compressed: Floats
     many_valued: list[Indexes]
 
     @classmethod
-    def of(cls, table: Table, rng: np.random.Generator) -> "Design":
+    def of(cls, table: FeatureMatrix, rng: np.random.Generator) -> "Design":
         codes = {at: np.unique(table.values[:, at], return_inverse=True)[1] for at in np.flatnonzero(table.is_category)}
         # Such a column gets an effect in place of indicators. With both, a model could work out a row's own label.
         crowded = [at for at, column in codes.items() if MAX_INDICATORS < column.max() < 0.8 * len(column)]
@@ -53,8 +53,8 @@ class Design:
         return np.hstack(effects)
 
 
-def _robustly_standardised(table: Table) -> Floats:
+def _robustly_standardised(table: FeatureMatrix) -> Floats:
     """The bulk of a column sets its centre and scale, so that one absurd cell cannot flatten the rest."""
-    matrix = standardised(winsorised(table, _FURTHEST_IN_WIDTHS))
-    bulk = winsorised(Table(matrix, np.zeros(matrix.shape[1], dtype=bool))).values
+    matrix = standardised(winsorised(table, _WINSORISING_WIDTHS))
+    bulk = winsorised(FeatureMatrix.of_numbers(matrix)).values
     return np.asarray((matrix - bulk.mean(axis=0)) * (matrix.std(axis=0) / (bulk.std(axis=0) + 1e-300)))

@@ -1,12 +1,14 @@
 """Keeping copies of a row together, so that they cannot vouch for each other."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from labelsieve.arrays import Floats, Indexes
-from labelsieve.inputs.table import Table
 from labelsieve.learning.encoding import standardised
+from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.learning.neighbours.exact import nearest_others
 
 _NEIGHBOURS = 6
@@ -18,7 +20,7 @@ _FEWEST_COLUMNS_FOR_NEAR_COPIES = 4
 _LARGEST_SHARE_IN_A_GROUP = 0.1
 
 
-def copy_groups(table: Table, *, with_near_copies: bool) -> Indexes | None:
+def copy_groups(table: FeatureMatrix, *, with_near_copies: bool) -> Indexes | None:
     """A number for each set of copies. None where there are none, or where repeats are the table's design."""
     rows = np.ascontiguousarray(np.nan_to_num(table.values + 0.0, nan=np.inf))
     as_bytes = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
@@ -27,7 +29,7 @@ def copy_groups(table: Table, *, with_near_copies: bool) -> Indexes | None:
         return None
     is_searchable = _NEIGHBOURS < len(firsts) <= MOST_ROWS_FOR_NEAR_COPIES
     if with_near_copies and is_searchable and rows.shape[1] >= _FEWEST_COLUMNS_FOR_NEAR_COPIES:
-        distinct = standardised(Table(table.values[firsts], table.is_category))
+        distinct = standardised(replace(table, values=table.values[firsts]))
         near = _near_copies(distinct, _NEAR_FOR_EMBEDDINGS if table.is_embedding else _NEAR_FOR_TABLES)[groups]
         # The frames of one long video chain up into a group that no fold could do without.
         chained = np.bincount(near)[near] > max(_NEIGHBOURS, _LARGEST_SHARE_IN_A_GROUP * len(rows))
@@ -35,7 +37,7 @@ def copy_groups(table: Table, *, with_near_copies: bool) -> Indexes | None:
     return None if groups.max() + 1 == len(rows) else groups
 
 
-def together(groups: Indexes | None, copies: Indexes | None, fewest: int) -> Indexes | None:
+def merged_groups(groups: Indexes | None, copies: Indexes | None, fewest: int) -> Indexes | None:
     """The caller's groups, joined wherever they hold copies of one row, unless that leaves too few."""
     if groups is None or copies is None:
         joined = copies if groups is None else groups

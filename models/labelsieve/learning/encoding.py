@@ -3,13 +3,13 @@
 import numpy as np
 
 from labelsieve.arrays import Floats
-from labelsieve.inputs.table import Table
+from labelsieve.learning.matrix import FeatureMatrix
 
 # Rarer categories share the all-zero code, which keeps an id column from taking a column for each row.
 MAX_INDICATORS = 64
 
 
-def unit_scaled(table: Table) -> Floats:
+def unit_scaled(table: FeatureMatrix) -> Floats:
     """Numbers scaled to [0, 1] with gaps at the median, then an indicator for each common category."""
     numbers = table.values.compress(~table.is_category, axis=1)
     gaps = np.isnan(numbers)
@@ -26,10 +26,10 @@ def unit_scaled(table: Table) -> Floats:
     return np.ascontiguousarray(matrix) if matrix.shape[1] else np.zeros((len(matrix), 1))
 
 
-def standardised(table: Table) -> Floats:
+def standardised(table: FeatureMatrix) -> Floats:
     """Numbers at mean 0 and deviation 1, then indicators of the common categories and of the gaps."""
     numbers = table.values[:, ~table.is_category]
-    scaled = unit_scaled(Table(numbers, np.zeros(numbers.shape[1], dtype=bool)))
+    scaled = unit_scaled(FeatureMatrix.of_numbers(numbers))
     scaled -= scaled.mean(axis=0)
     scaled /= scaled.std(axis=0) + 1e-300
     gaps = np.isnan(numbers)

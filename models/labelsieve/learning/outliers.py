@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from labelsieve.inputs.table import Table
+from labelsieve.learning.matrix import FeatureMatrix
 
 _TAIL_SHARE = 0.005
 
 
-def winsorised(table: Table, widths: float = 1.0) -> Table:
+def winsorised(table: FeatureMatrix, widths: float = 1.0) -> FeatureMatrix:
     """No number is further from the bulk of its column than `widths` times that bulk's width."""
     values = table.values.copy()
     for position in np.flatnonzero(~table.is_category):

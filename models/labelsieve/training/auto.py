@@ -12,8 +12,8 @@ import torch
 from torch import Tensor
 
 from labelsieve.arrays import Indexes, Mask
-from labelsieve.classification.calibration import Calibration
-from labelsieve.images.decoding import Preprocessing
+from labelsieve.encoders.decoding import Preprocessing
+from labelsieve.tasks.classes.calibration import Calibration
 from labelsieve.training import range_test, stopping
 from labelsieve.training.batches import Batches
 from labelsieve.training.learner import Learner, Scorer

@@ -8,11 +8,11 @@ import torch
 import transformers
 from torch import Tensor, nn
 
+from labelsieve.encoders.card import ModelCard
+from labelsieve.encoders.decoding import Preprocessing
 from labelsieve.errors import InputError, ModelError
-from labelsieve.images.card import ModelCard
-from labelsieve.images.decoding import Preprocessing
-from labelsieve.results import VERSION
 from labelsieve.training.export import export
+from labelsieve.version import __version__
 
 _FILES = ["config.json", "model.safetensors"]
 _IMAGENET_MEAN, _IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
@@ -70,7 +70,7 @@ def export_backbone(name: str, output: Path, size: int, *, int8: bool = False) -
         training={
             "backbone": Path(name).name if Path(name).is_dir() else name,
             "precision": "int8" if int8 else "float32",
-            "version": VERSION,
+            "version": __version__,
         },
     )
     export(_Embedder(network.float(), size), card, output, int8=int8)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from labelsieve.images.decoding import Preprocessing
+from labelsieve.encoders.decoding import Preprocessing
 from labelsieve.training.training_set import TrainingSet
 
 _LARGEST_SHIFT = 3

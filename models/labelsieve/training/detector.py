@@ -4,11 +4,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from labelsieve.api.results import Detection
 from labelsieve.arrays import Mask
-from labelsieve.classification.operation import detect_label_noise
 from labelsieve.cleaning import Detector, Labels
-from labelsieve.images.model import ImageModel
-from labelsieve.results import Detection
+from labelsieve.encoders.model import ImageModel
+from labelsieve.pipeline import detect_label_noise
 from labelsieve.training.job import train
 
 # A person waits for each round, and what one round misses the next can find.

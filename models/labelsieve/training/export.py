@@ -12,7 +12,7 @@ from torch import nn
 from torch.export import Dim
 
 from labelsieve.atomic import write_atomically
-from labelsieve.images.card import ModelCard
+from labelsieve.encoders.card import ModelCard
 
 
 def export(scorer: nn.Module, card: ModelCard, path: Path, *, int8: bool = False) -> None:

@@ -7,20 +7,23 @@ from typing import Any, get_args
 import numpy as np
 import torch
 
+from labelsieve.api.results import Skipped
 from labelsieve.arrays import Mask
-from labelsieve.cache import key_of
-from labelsieve.classification.cut import Cut
+from labelsieve.cache import Computation
+from labelsieve.context import Progress
+from labelsieve.data.options import check_whole
+from labelsieve.encoders.card import ModelCard
 from labelsieve.errors import InputError
-from labelsieve.images.card import ModelCard
-from labelsieve.inputs.options import check_whole
-from labelsieve.results import VERSION, Skipped
+from labelsieve.tasks.classes.stored_cut import fit_stored_cut
 from labelsieve.training import auto, paper
 from labelsieve.training.checkpoint import Checkpoint
 from labelsieve.training.export import export
-from labelsieve.training.recipe import Job, LossName, Progress
+from labelsieve.training.recipe import Job, LossName
 from labelsieve.training.training_set import load_training_set
+from labelsieve.version import __version__
 
 RECIPES = {"auto": auto, "paper": paper}
+_TRAINING = Computation(("training/*.py",), ("torch",))
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ def train(
     skipped_rows = [row.index for row in training_set.skipped]
     checked = np.zeros(len(training_set), dtype=bool) if confirmed is None else np.delete(confirmed, skipped_rows)
     checkpoint = Checkpoint(
-        Path(f"{output}.checkpoint"), run=key_of(training_set.digest, recipe, repr(options), checked)
+        Path(f"{output}.checkpoint"), run=_TRAINING.key(training_set.digest, recipe, repr(options), checked)
     )
     job = Job(**options, device=device, confirmed=checked, progress=progress, checkpoint=checkpoint)
     with torch.random.fork_rng(devices=[]):  # the caller's generator stays as it was
@@ -78,8 +81,10 @@ def train(
         "images": len(training_set),
         "device": device.type,
     }
-    cut = Cut.fit(trained.probabilities, training_set.labels, list(training_set.classes))
-    card = ModelCard(training_set.classes, chosen.PREPROCESSING, cut, {**facts, **trained.facts, "version": VERSION})
+    cut = fit_stored_cut(trained.probabilities, training_set.labels, list(training_set.classes))
+    card = ModelCard(
+        training_set.classes, chosen.PREPROCESSING, cut, {**facts, **trained.facts, "version": __version__}
+    )
     export(trained.scorer, card, Path(output))
     checkpoint.path.unlink(missing_ok=True)
     return TrainingReport(card, training_set.skipped)

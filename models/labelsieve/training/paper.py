@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from labelsieve.images.decoding import Preprocessing
+from labelsieve.encoders.decoding import Preprocessing
 from labelsieve.randomness import generator
 from labelsieve.training.recipe import Job, Trained, loss_of
 from labelsieve.training.resnet20 import ResNet20

@@ -1,6 +1,5 @@
 """What a training recipe is given, and what it answers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,11 +8,11 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, one_hot
 
 from labelsieve.arrays import Floats, Mask
+from labelsieve.context import Progress
 from labelsieve.training.checkpoint import Checkpoint
 
 LossName = Literal["ce", "mae"]
 # Called with the name of a stage, the steps done in it, and the steps that it has.
-Progress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from labelsieve.api.declaration import name_of
+from labelsieve.api.results import Skipped
 from labelsieve.arrays import Indexes
+from labelsieve.data.cells import check_length
+from labelsieve.data.class_labels import ClassLabels, check_are_classes, read_class_labels
+from labelsieve.data.images import ImageSource, UnreadableImage, content_of, read_image_list
+from labelsieve.encoders.decoding import Pixels, Preprocessing
 from labelsieve.errors import InputError
-from labelsieve.images.decoding import Pixels, Preprocessing
-from labelsieve.images.source import ImageSource, UnreadableImage, content_of, read_image_list
-from labelsieve.inputs.cells import check_length
-from labelsieve.inputs.classes import ClassLabels, check_are_classes, name_of, read_class_labels
-from labelsieve.results import Skipped
 from labelsieve.threads import in_parallel
 
 _IMAGES_A_ROUND = 512

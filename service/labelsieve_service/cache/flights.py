@@ -15,21 +15,21 @@ class Flights:
 
     def __init__(self, cache: Cache) -> None:
         self._cache = cache
-        self._landings: dict[tuple[str, ...], asyncio.Future[_Found | None]] = {}
+        self._results: dict[tuple[str, ...], asyncio.Future[_Found | None]] = {}
         self._led: dict[object, tuple[tuple[str, ...], _Found]] = {}
 
     async def read(self, reader: object, keys: Sequence[str]) -> _Found:
         self.leave(reader)
         flight, found = tuple(keys), None
-        while found is None and flight in self._landings:
-            found = await asyncio.shield(self._landings[flight])
+        while found is None and flight in self._results:
+            found = await asyncio.shield(self._results[flight])
         if found is None:
             found = [None] * len(keys)
-            self._landings[flight] = asyncio.get_running_loop().create_future()
+            self._results[flight] = asyncio.get_running_loop().create_future()
             self._led[reader] = flight, found
             found[:] = await asyncio.to_thread(self._cache.read, keys)
             if all(array is not None for array in found):
-                self._land(reader, found)
+                self._hand_over(reader, found)
         misses = sum(array is None for array in found)
         metrics.CACHE_MISSES.inc(misses)
         metrics.CACHE_HITS.inc(len(found) - misses)
@@ -39,12 +39,12 @@ class Flights:
         await asyncio.to_thread(self._cache.write, entries)
         # Handed over directly, so that it works with the cache off or down.
         if reader in self._led:
-            self._land(reader, [entries.get(key, array) for key, array in zip(*self._led[reader], strict=True)])
+            self._hand_over(reader, [entries.get(key, array) for key, array in zip(*self._led[reader], strict=True)])
 
     def leave(self, reader: object) -> None:
         """If this reader was leading, one of those that wait takes over."""
         if reader in self._led:
-            self._land(reader, None)
+            self._hand_over(reader, None)
 
-    def _land(self, reader: object, found: _Found | None) -> None:
-        self._landings.pop(self._led.pop(reader)[0]).set_result(found)
+    def _hand_over(self, reader: object, found: _Found | None) -> None:
+        self._results.pop(self._led.pop(reader)[0]).set_result(found)

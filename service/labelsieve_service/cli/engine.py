@@ -1,77 +1,59 @@
-"""Where a command's work is done: in this process, or by a service."""
+"""Where a command's requests are run: in this process, or by a service."""
 
-from dataclasses import replace
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-import labelsieve
-from labelsieve.arrays import Array
+from labelsieve.api.requests import Answer, DetectRequest, Request
+from labelsieve.api.results import Embeddings
+from labelsieve.cache import NoCache
+from labelsieve.context import Context, Progress
+from labelsieve.encoders.images import embed_images
+from labelsieve.encoders.model import ImageModel
 from labelsieve.errors import InputError
-from labelsieve.results import with_reasons
-from labelsieve_client import Client
 from labelsieve_service.cache.disk import DiskCache, cache_folder
 from labelsieve_service.cli import terminal
 from labelsieve_service.cli.default_backbone import default_backbone
+from labelsieve_service.cli.options import EngineOptions
 
 
+@dataclass(frozen=True)
 class Engine:
-    def __init__(self, server: str | None, model: str | None, *, for_classes: bool) -> None:
-        self._client = Client(server) if server else None
-        self._model_option, self._for_classes = model, for_classes
-        self.model_files = [Path(model)] if model and not server else []
-
-    def filter_regression(self, **request: Any) -> Any:
-        self._refuse_a_model()
-        with terminal.working("Judging"):
-            return (self._client or labelsieve).filter_regression(**request)
-
-    def detect_label_noise(self, **request: Any) -> Any:
-        self._refuse_a_model()
-        with terminal.working("Judging"):
-            return (self._client or labelsieve).detect_label_noise(**request)
-
-    def detect_in_images(self, paths: list[Path], labels: Any, **options: Any) -> Any:
-        if self._client:
-            with terminal.working("Judging"):
-                return self._client.detect_label_noise(labels, images=paths, model=self._model_name, **options)
-        if self.model.is_backbone:
-            return self._by_embeddings(labelsieve.detect_label_noise, paths, labels, options)
-        with terminal.working("Judging"):
-            return labelsieve.detect_label_noise(labels, images=paths, model=self.model, **options)
-
-    def filter_images(self, paths: list[Path], labels: Array, **options: Any) -> Any:
-        return self._by_embeddings((self._client or labelsieve).filter_regression, paths, labels, options)
-
-    def embed(self, paths: list[Path]) -> Any:
-        if self._client:
-            with terminal.working("Embedding"):
-                return self._client.embed_images(paths, self._model_name)
-        model, cache = self.model, DiskCache(cache_folder() / "embeddings")
-        with terminal.progress_bars() as progress:
-            return labelsieve.embed_images(paths, model, cache=cache, progress=partial(progress, "Embedding"))
-
-    def _by_embeddings(self, operation: Any, paths: list[Path], labels: Any, options: dict[str, Any]) -> Any:
-        embeddings = self.embed(paths)
-        unread = {row.index for row in embeddings.skipped}
-        readable = [None if row in unread else label for row, label in enumerate(np.array(labels, object))]
-        with terminal.working("Judging"):
-            result = operation(features=embeddings.values, labels=readable, **options)
-        provenance = replace(result.provenance, model_hash=embeddings.model_hash)
-        return replace(result, skipped=with_reasons(result.skipped, embeddings.skipped), provenance=provenance)
-
-    @cached_property
-    def model(self) -> labelsieve.ImageModel:
-        return labelsieve.ImageModel(self._model_option or default_backbone(for_classes=self._for_classes))
+    options: EngineOptions
 
     @property
-    def _model_name(self) -> str:
-        if self._model_option is None:
-            raise InputError("--server needs --model; name a model that the service lists at /v1/models.")
-        return Path(self._model_option).name.removesuffix(".onnx")
+    def model_files(self) -> list[Path]:
+        return [Path(self.options.model)] if self.options.model and not self.options.server else []
 
-    def _refuse_a_model(self) -> None:
-        if self._model_option:
+    def run(self, request: Request[Answer], /) -> Answer:
+        if request.images is None and self.options.model:
             raise InputError("--model is for images, and this table has no column `path` that names any; leave it out.")
+        # Each of the two loads libraries that the other does not need.
+        if self.options.server:
+            from labelsieve_client import Client
+
+            with terminal.working("Judging"), Client(self.options.server) as client:
+                return client.run(replace(request, model=None if request.images is None else self._model_name()))
+        from labelsieve import pipeline
+
+        model = None if request.images is None else self._model(for_classes=isinstance(request, DetectRequest))
+        with terminal.working("Judging") as progress:
+            return pipeline.run(replace(request, model=model), _context_for(model, progress))
+
+    def embed(self, paths: list[Path]) -> Embeddings:
+        model = self._model(for_classes=True)
+        with terminal.progress_bars() as progress:
+            return embed_images(paths, model, _context_for(model, progress))
+
+    def _model(self, *, for_classes: bool) -> ImageModel:
+        return ImageModel(self.options.model or default_backbone(for_classes=for_classes))
+
+    def _model_name(self) -> str:
+        if self.options.model is None:
+            raise InputError("--server needs --model; name a model that the service lists at /v1/models.")
+        return Path(self.options.model).name.removesuffix(".onnx")
+
+
+def _context_for(model: ImageModel | None, progress: Progress) -> Context:
+    """Only a backbone is slow enough to repay a cache on disk."""
+    cache = DiskCache(cache_folder() / "embeddings") if model and model.is_backbone else NoCache()
+    return Context(cache=cache, progress=progress)

@@ -15,7 +15,7 @@ def export_backbone(
     int8: Annotated[bool, Option("--int8", help="Over twice as quick. It suits classes, not numeric labels.")] = False,
 ) -> None:
     """Turn a pretrained backbone into one ONNX file, for --model or a service's model folder."""
-    from labelsieve_service.files.outputs import check_outputs
+    from labelsieve.io.outputs import check_outputs
 
     check_outputs([output], Path(name).iterdir() if Path(name).is_dir() else [])
     default_backbone.export(name, output, size, "Exporting a backbone", int8=int8)

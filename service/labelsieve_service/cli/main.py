@@ -4,9 +4,8 @@ import sys
 
 import typer
 
-from labelsieve_service.cli.detect import detect
 from labelsieve_service.cli.export_backbone import export_backbone
-from labelsieve_service.cli.filter import filter_labels
+from labelsieve_service.cli.find import detect, filter_labels
 from labelsieve_service.cli.review import review
 from labelsieve_service.cli.serve import serve
 from labelsieve_service.cli.train import train

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from labelsieve_service.cli.options import Images, Seed
+from labelsieve_service.cli.options import EngineOptions, Images, Seed
 
 if TYPE_CHECKING:
     from labelsieve.cleaning import Detector
@@ -36,8 +36,8 @@ def review(
     import filelock
 
     from labelsieve.errors import InputError
-    from labelsieve_service.files.image_set import read_image_set
-    from labelsieve_service.files.outputs import check_outputs
+    from labelsieve.io.image_set import read_image_set
+    from labelsieve.io.outputs import check_outputs
     from labelsieve_service.review import export as exporting
     from labelsieve_service.review.session import Session
 
@@ -71,8 +71,7 @@ def _detector(session: "Session", model: str | None, recipe: str | None, seed: i
     from labelsieve_service.cli.extras import require_train_extra
 
     if recipe is None:
-        embeddings = Engine(None, model, for_classes=True).embed(session.images.paths)
-        return probe_detector(embeddings.values, seed=seed)
+        return probe_detector(Engine(EngineOptions(model=model)).embed(session.images.paths), seed=seed)
     if model:
         raise InputError("--model and --recipe are both set; a review uses a backbone or retrains, not both.")
     require_train_extra("Retraining")

@@ -24,10 +24,10 @@ def train(
 
     After an interruption, the same command resumes.
     """
+    from labelsieve.io.image_set import read_image_set
+    from labelsieve.io.outputs import check_outputs
     from labelsieve_service.cli import terminal
     from labelsieve_service.cli.extras import require_train_extra
-    from labelsieve_service.files.image_set import read_image_set
-    from labelsieve_service.files.outputs import check_outputs
 
     image_set = read_image_set(images)
     check_outputs([output], [images, *image_set.paths])
@@ -47,6 +47,8 @@ def train(
             seed=seed,
             progress=progress,
         )
-    terminal.show_notices(report.card.cut.warnings if report.card.cut else [], report.skipped, image_set.names)
+    terminal.show_notices(
+        report.card.cut.warnings if report.card.cut else [], report.skipped, image_set.names.__getitem__
+    )
     facts = report.card.training
     print(f"Trained on {facts['images']:,} images in {len(report.card.classes)} classes; wrote {output}.")

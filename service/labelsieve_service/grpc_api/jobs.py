@@ -1,28 +1,32 @@
 """What a worker does for a gRPC call: from the request's bytes to the response's."""
 
-from typing import Any
+from google.protobuf.message import DecodeError, Message
 
-from google.protobuf.message import DecodeError
-
+from labelsieve.api.requests import Request
+from labelsieve.api.results import Embeddings, Provenance, Result
 from labelsieve.errors import InputError
+from labelsieve.version import __version__
+from labelsieve_client.messages import field_value, fields_of
 from labelsieve_client.v1 import labelsieve_pb2 as pb
-from labelsieve_service.core import Core, DetectRequest, EstimateRequest, FilterRequest
+from labelsieve_service.core import Core
 from labelsieve_service.grpc_api.requests import read_request
-from labelsieve_service.grpc_api.responses import write_response
-
-# The core's operation and its request. The messages are named after the RPC.
-RPCS: dict[str, tuple[str, Any]] = {
-    "EstimateNoise": ("estimate_noise", EstimateRequest),
-    "FilterRegression": ("filter_regression", FilterRequest),
-    "DetectLabelNoise": ("detect_label_noise", DetectRequest),
-}
 
 
-def answer(rpc: str, core: Core, content: bytes) -> bytes:
-    operation, kind = RPCS[rpc]
+def answer(kind: type[Request[Result]], core: Core, content: bytearray) -> bytes:
     try:
-        request = read_request(getattr(pb, f"{rpc}Request").FromString(content), kind)
+        message = getattr(pb, f"{kind.rpc}Request").FromString(content)
     except DecodeError:
-        raise InputError(f"The message is not a whole {rpc}Request; build it from labelsieve.proto.") from None
-    response = write_response(getattr(core, operation)(request), getattr(pb, f"{rpc}Response"))
-    return bytes(response.SerializeToString())
+        raise InputError(f"The message is not a whole {kind.rpc}Request; build it from labelsieve.proto.") from None
+    content.clear()  # the work needs the memory
+    request, is_part = read_request(message, kind, core.context.limits), getattr(message, "is_part", False)
+    del message
+    result = core.run_part(request) if is_part else core.run(request)
+    return _response(result, getattr(pb, f"{kind.rpc}Response")).SerializeToString()
+
+
+def _response(result: Result | Embeddings, kind: type[Message]) -> Message:
+    if isinstance(result, Result):
+        return kind(**fields_of(result, kind.DESCRIPTOR))
+    provenance = Provenance("embed", 0, result.model_hash, __version__)
+    fields = {"embeddings": result.values, "skipped": result.skipped, "cached": result.cached, "provenance": provenance}
+    return kind(**{name: field_value(kind.DESCRIPTOR.fields_by_name[name], value) for name, value in fields.items()})

@@ -1,24 +1,24 @@
-"""Request messages as the core's requests."""
+"""Request messages as the library's requests. A field goes by its name, and one that is not set keeps its default."""
 
 import math
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from google.protobuf.message import Message
 
-from labelsieve import limits
+from labelsieve.api.requests import Answer, Request
+from labelsieve.api.results import Embeddings
 from labelsieve.arrays import Array
+from labelsieve.data.frames import Frame
 from labelsieve.errors import InputError
-from labelsieve.inputs.cells import Columns
-from labelsieve_client.packing import DTYPES, plain
+from labelsieve.limits import Limits
+from labelsieve_client.cells import plain
+from labelsieve_client.messages import read_message
+from labelsieve_client.packing import DTYPES, unpack
 from labelsieve_client.v1 import labelsieve_pb2 as pb
-from labelsieve_service.core import DetectRequest, EstimateRequest
-
-Request = TypeVar("Request", bound=EstimateRequest | DetectRequest)
 
 
-def read_request(message: Message, kind: type[Request]) -> Request:
-    """The two share their field names. A field that is not set keeps the core's default."""
+def read_request(message: Message, kind: type[Request[Answer]], limits: Limits) -> Request[Answer]:
     given: dict[str, Any] = {}
     for field, value in message.ListFields():
         name = field.name.removeprefix("packed_")
@@ -26,38 +26,37 @@ def read_request(message: Message, kind: type[Request]) -> Request:
             raise InputError(f"{name} and packed_{name} are both set; send only one of them.")
         if field.name == "packed_features":
             limits.check(name, columns=len(value))
-            given[name] = Columns([_unpack(block, field.name) for block in value])
+            blocks = [_checked_array(block, field.name, limits) for block in value]
+            given[name] = Frame([next(iter(block.names), "") for block in value], blocks)
         elif field.name != name:
-            given[name] = _unpack(value, field.name)
-        elif field.message_type and field.message_type.full_name == "google.protobuf.Value":
-            given[name] = _rows_of(value, name)
-        else:
+            array = _checked_array(value, field.name, limits)
+            is_named = name == "probabilities" and array.shape[1:] == (len(value.names),)
+            given[name] = Frame(list(value.names), list(array.T)) if is_named else array
+        elif name == "embeddings":
+            _checked_array(value.values, name, limits)
+            given[name] = read_message(value, Embeddings)
+        elif field.message_type and field.message_type.name == "Value":
+            # Measured first, because Python's objects take several times the memory of the message.
+            limits.check_shape(name, len(value), len(value[0].list_value.values))
+            given[name] = list(map(plain, value))
+        elif name != "is_part":
             given[name] = value
     return kind(**given)
 
 
-def _rows_of(values: Any, field: str) -> list[Any]:
-    """Measured first, because Python's objects take several times the memory of the message."""
-    limits.check_shape(field, len(values), len(values[0].list_value.values))
-    return [plain(cell) for cell in values]
-
-
-def _unpack(packed: pb.PackedArray, field: str) -> Array:
+def _checked_array(packed: pb.PackedArray, field: str, limits: Limits) -> Array:
     name = field.removeprefix("packed_")
-    if packed.type not in DTYPES or len(packed.shape) not in (1, 2):
-        if len(packed.shape) > 2:
-            raise InputError(
-                f"{name} has {len(packed.shape)} dimensions; send one value or one flat list for each row."
-            )
+    if len(packed.shape) > 2:
+        raise InputError(f"{name} has {len(packed.shape)} dimensions; send one value or one flat list for each row.")
+    if packed.type not in DTYPES or not packed.shape:
         raise InputError(f"{field} has no type or no shape; set both.")
     limits.check_shape(name, *packed.shape)
-    data, dtype = packed.data, DTYPES[packed.type]
-    if len(data) != math.prod(packed.shape) * dtype.itemsize:
-        raise InputError(f"{field} has {len(data)} bytes, which its shape and type do not account for; mend the shape.")
-    array = np.frombuffer(data, dtype).reshape(tuple(packed.shape))
+    if (size := len(packed.data)) != math.prod(packed.shape) * DTYPES[packed.type].itemsize:
+        raise InputError(f"{field} has {size} bytes, which its shape and type do not account for; mend the shape.")
+    array = unpack(packed)
     if not packed.dictionary:
         return array
     limits.check(f"The dictionary of {field}", rows=len(packed.dictionary))
-    if dtype.kind != "i" or ((array < 0) | (array >= len(packed.dictionary))).any():
+    if array.dtype.kind != "i" or ((array < 0) | (array >= len(packed.dictionary))).any():
         raise InputError(f"{field} has a value that is not a position in its dictionary; send integers from 0.")
     return np.asarray(np.fromiter(map(plain, packed.dictionary), dtype=object)[array])

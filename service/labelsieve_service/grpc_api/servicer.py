@@ -8,6 +8,8 @@ from typing import Any
 
 import grpc
 
+from labelsieve.api.requests import REQUESTS, Request
+from labelsieve.api.results import Result
 from labelsieve.errors import InputError, LabelSieveError, ModelError, TooLargeError
 from labelsieve_client.metadata import RETRY_AFTER, SERVICE_NAME, SIZE
 from labelsieve_service.errors import BusyError, FaultError, ModelNotFoundError, StoppingError, UnauthenticatedError
@@ -36,13 +38,13 @@ class Servicer:
     def __init__(self, pool: Pool, keys: Keys, request_bytes: int) -> None:
         self._pool, self._keys, self._request_bytes = pool, keys, request_bytes
 
-    def handler_for(self, rpc: str) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    def handler_for(self, kind: type[Request[Result]]) -> "grpc.RpcMethodHandler[bytes, bytes]":
         async def handle(messages: object, context: Context) -> None:
             metadata, started = metadata_of(context), time.monotonic()
-            with observed("grpc", jobs.RPCS[rpc][0], metadata.get(ID_HEADER, ""), "CANCELLED") as request:
+            with observed("grpc", kind.operation, metadata.get(ID_HEADER, ""), "CANCELLED") as request:
                 context.set_trailing_metadata([(ID_HEADER, request.id)])
                 try:
-                    answer = await self._answer(rpc, metadata, context)
+                    answer = await self._answer(kind, metadata, context)
                 except Exception as error:
                     request.status = _refuse(context, for_the_caller(error)).name
                     return
@@ -61,7 +63,7 @@ class Servicer:
         if self._pool.queue.is_closed or seconds_taken > 1:
             await asyncio.sleep(1 if self._pool.queue.is_closed else min(1, seconds_taken / 50))
 
-    async def _answer(self, rpc: str, metadata: Mapping[str, str], context: Context) -> bytes:
+    async def _answer(self, kind: type[Request[Result]], metadata: Mapping[str, str], context: Context) -> bytes:
         self._keys.check(metadata.get("authorization", ""))
         stated = metadata.get(SIZE, "")
         size = int(stated) if stated.isdecimal() and len(stated) < 20 else 0
@@ -69,7 +71,7 @@ class Servicer:
         with self._pool.queue.ticket(size) as ticket:
             content = await self._message_of(context, size or self._request_bytes)
             self._pool.queue.grow(ticket, len(content))
-            return await self._pool.run(ticket, partial(jobs.answer, rpc), content)
+            return await self._pool.run(ticket, partial(jobs.answer, kind), content)
 
     async def _message_of(self, context: Context, size: int) -> bytes:
         reading, deadline = asyncio.ensure_future(context.read()), time.monotonic() + seconds_to_arrive(size)
@@ -95,7 +97,7 @@ def create_server(pool: Pool, keys: Keys, health: Any, request_bytes: int) -> gr
         ]
     )
     servicer = Servicer(pool, keys, request_bytes)
-    handlers = {rpc: servicer.handler_for(rpc) for rpc in jobs.RPCS}
+    handlers = {kind.rpc: servicer.handler_for(kind) for kind in REQUESTS}
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE_NAME, handlers)])
     add_health(server, health)
     add_reflection(server, SERVICE_NAME, keys)

@@ -5,34 +5,31 @@ from typing import Any
 import prometheus_client
 from fastapi import APIRouter, FastAPI, Request, Response
 
-from labelsieve.results import VERSION
+from labelsieve.api.options import CutOptions
+from labelsieve.api.requests import REQUESTS
+from labelsieve.version import __version__
 from labelsieve_service.errors import StoppingError
 from labelsieve_service.operating.keys import Keys
 from labelsieve_service.pages.table_page import add_table_page
-from labelsieve_service.rest_api import problems, uploads
-from labelsieve_service.rest_api.answers import DetectAnswer, EstimateAnswer, FilterAnswer, Problem, json_response
-from labelsieve_service.rest_api.bodies import DetectBody, EstimateBody, FilterBody
+from labelsieve_service.rest_api import forms, problems
+from labelsieve_service.rest_api.answers import Problem, answer_model, json_response
+from labelsieve_service.rest_api.bodies import BODIES
 from labelsieve_service.rest_api.dispatch import Dispatcher
 from labelsieve_service.rest_api.gate import GatedRoute
 from labelsieve_service.rest_api.jobs import Post
-from labelsieve_service.rest_api.uploads import ColumnsForm, DetectForm, EstimateForm, FilterForm
 from labelsieve_service.work.pool import Pool
 
 _PROBLEM = {"content": {problems.MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
 _STOPPING: dict[int | str, Any] = {503: {"description": "Stopping", **_PROBLEM}}
 _FAILURES: dict[int | str, Any] = {"4XX": {"description": "Refused", **_PROBLEM}, **_STOPPING}
 _DOWNLOADS: dict[int | str, Any] = {200: {"content": {"text/csv": {}, "application/octet-stream": {}}}}
-_POSTS = [
-    (Post("estimate_noise", EstimateBody, EstimateForm), EstimateAnswer, "Estimate each numeric label's error"),
-    (Post("filter_regression", FilterBody, FilterForm), FilterAnswer, "Say which numeric labels to keep"),
-    (Post("detect_label_noise", DetectBody, DetectForm), DetectAnswer, "Find wrong class labels"),
-    (Post("table_columns", None, ColumnsForm), None, "List the columns of a table file"),
-]
 
 
 def create_app(pool: Pool, keys: Keys, request_bytes: int) -> FastAPI:
     # The stock documentation pages would load their scripts from another host.
-    app = FastAPI(title="labelsieve", version=VERSION, openapi_url=None, generate_unique_id_function=lambda r: r.name)
+    app = FastAPI(
+        title="labelsieve", version=__version__, openapi_url=None, generate_unique_id_function=lambda r: r.name
+    )
     app.state.keys = keys
     problems.answer_failures_as_problems(app)
     app.include_router(_api(app, Dispatcher(pool, request_bytes), keys))
@@ -60,26 +57,27 @@ def _api(app: FastAPI, dispatcher: Dispatcher, keys: Keys) -> APIRouter:
     api = APIRouter(route_class=GatedRoute, responses=_FAILURES)
     security: dict[str, Any] = {"security": [{"key": []}]} if keys.are_required else {}
 
-    def add_post(post: Post, answer: Any, summary: str) -> None:
-        content: dict[str, Any] = {}
-        if post.body:
-            schema = post.body.model_json_schema()
+    def add_post(post: Post) -> None:
+        kind, content = post.kind, dict[str, Any]()
+        if kind:
+            schema = BODIES[kind].model_json_schema()
             content["application/json"] = {"schema": schema, "example": schema["examples"][0]}
-        content[uploads.MEDIA_TYPE] = {"schema": post.form.model_json_schema()}
+        content[forms.MEDIA_TYPE] = {"schema": forms.FORMS[kind].model_json_schema()}
+        name = kind.operation if kind else "table_columns"
 
         @api.post(
-            "/v1/" + post.operation.replace("_", "-"),
-            name=post.operation,
-            summary=summary,
-            response_model=answer,
-            responses=_DOWNLOADS if "download" in post.form.model_fields else None,
+            "/v1/" + name.replace("_", "-"),
+            name=name,
+            summary=kind.__doc__ if kind else "List the columns of a table file",
+            response_model=answer_model(kind().result_type) if kind else None,
+            responses=_DOWNLOADS if kind and issubclass(kind, CutOptions) else None,
             openapi_extra={"requestBody": {"required": True, "content": content}, **security},
         )
         async def handle(request: Request) -> Response:
             return await dispatcher.post(post, request)
 
-    for entry in _POSTS:
-        add_post(*entry)
+    for kind in (*REQUESTS, None):
+        add_post(Post(kind))
 
     @api.get("/v1/models", summary="List the models in the model folder", openapi_extra=security)
     async def list_models() -> Response:

@@ -9,7 +9,7 @@ from typing import Any
 from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
-from labelsieve_service.files.gzipped import stated_size
+from labelsieve.io.gzipped import stated_size
 from labelsieve_service.intake import STALL_SECONDS, check_size, seconds_to_arrive
 from labelsieve_service.rest_api import jobs
 from labelsieve_service.rest_api.problems import problem

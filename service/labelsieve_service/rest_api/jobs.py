@@ -1,34 +1,32 @@
 """What a worker does for a REST request: from the body to the response."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from fastapi import Response
 
+from labelsieve.api.requests import Request
+from labelsieve.api.results import Result
+from labelsieve.io.gzipped import gunzipped
 from labelsieve_service.core import Core
-from labelsieve_service.files.gzipped import gunzipped
-from labelsieve_service.rest_api import uploads
+from labelsieve_service.rest_api import forms, uploads
 from labelsieve_service.rest_api.answers import json_response
 from labelsieve_service.rest_api.bodies import read_body
-from labelsieve_service.rest_api.json_size import check_json_size
 
 
 @dataclass(frozen=True)
 class Post:
-    """`body` and `form` are the models of the operation's JSON and of its upload. Some have no JSON."""
+    """An operation or, with no `kind`, the listing of an uploaded file's columns."""
 
-    operation: str
-    body: Any
-    form: Any
+    kind: type[Request[Result]] | None
 
-    def answer(self, content_type: str, is_gzipped: bool, core: Core, content: bytes) -> Response:
+    def answer(self, content_type: str, is_gzipped: bool, core: Core, content: bytearray) -> Response:
         if is_gzipped:
-            content = gunzipped(content, "The body")
-        if self.body is None or content_type.lower().startswith(uploads.MEDIA_TYPE):
-            return uploads.read_form(content, content_type, self.form).answer(core)  # type: ignore[no-any-return]
-        check_json_size(content)
-        return json_response(getattr(core, self.operation)(read_body(content, self.body).request()))
+            content[:] = gunzipped(content, "The body", core.context.limits)
+        if self.kind and not content_type.lower().startswith(forms.MEDIA_TYPE):
+            return json_response(core.run(read_body(content, self.kind, core.context.limits)))
+        form = forms.read_form(content, content_type, forms.FORMS[self.kind])
+        return uploads.judge_upload(self.kind, form, core) if self.kind else uploads.list_columns(form, core)
 
 
-def list_models(core: Core, content: bytes) -> Response:
+def list_models(core: Core, content: bytearray) -> Response:
     return json_response({"models": core.models.describe()})

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from labelsieve import limits
 from labelsieve.arrays import Array
+from labelsieve.limits import Limits
 
 _HARMLESS_BYTES = 4 * 2**20
 _PIECE_BYTES = 2**20
@@ -16,7 +16,7 @@ _DEPTH_CHANGE[list(b"[{")], _DEPTH_CHANGE[list(b"]}")] = 1, -1
 _LIST_AT_DEPTH = {2: "rows", 3: "columns"}
 
 
-def check_json_size(content: bytes) -> None:
+def check_json_size(content: bytearray, limits: Limits) -> None:
     """Stops at the first limit that is passed. The exact checks, which name the field, follow the parsing."""
     if len(content) <= _HARMLESS_BYTES:
         return
@@ -32,7 +32,7 @@ def check_json_size(content: bytes) -> None:
             limits.check("The body", **{name: int(commas.max()) + 1})
 
 
-def _depths_of_commas(content: bytes) -> Iterator[Array]:
+def _depths_of_commas(content: bytearray) -> Iterator[Array]:
     if b"\\" in content:
         content = content.replace(b"\\\\", b"").replace(b'\\"', b"")
     depth, is_in_text = 0, False

@@ -14,8 +14,8 @@ from PIL import Image, ImageOps
 from pydantic import BaseModel
 
 from labelsieve.cleaning import Detector
-from labelsieve.images.decoding import decode
-from labelsieve.images.source import UnreadableImage, content_of
+from labelsieve.data.images import UnreadableImage, content_of
+from labelsieve.encoders.decoding import decode
 from labelsieve_service.pages.assets import HEADERS, add_page
 from labelsieve_service.rest_api.problems import answer_failures_as_problems, problem
 from labelsieve_service.review.export import corrected_csv

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from labelsieve.atomic import write_atomically
 from labelsieve.errors import InputError
-from labelsieve_service.files.image_set import ImageSet
-from labelsieve_service.files.outputs import check_outputs
-from labelsieve_service.files.report import as_csv
+from labelsieve.io.csv_writer import as_csv
+from labelsieve.io.image_set import ImageSet
+from labelsieve.io.outputs import check_outputs
 from labelsieve_service.review.corrections import Corrections
 from labelsieve_service.review.session import corrected_labels
 

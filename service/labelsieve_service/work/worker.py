@@ -12,17 +12,18 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from labelsieve import limits
 from labelsieve.arrays import Array
+from labelsieve.context import Context
 from labelsieve.errors import LabelSieveError, TooLargeError
+from labelsieve.limits import Limits
 from labelsieve_service.core import Core
 from labelsieve_service.errors import FaultError
 from labelsieve_service.model_folder import ModelFolder
 from labelsieve_service.operating.logs import trace_of
 
 Answer = TypeVar("Answer")
-# It is given the request's body. It must be picklable: a module's function, or a partial of one.
-Job = Callable[[Core, bytes], Answer]
+# It is given the request's body, which it may empty. It must be picklable: a module's function, or a partial of one.
+Job = Callable[[Core, bytearray], Answer]
 
 LENGTH = struct.Struct("<Q")
 NEEDS_MORE_MEMORY = "The request needs more memory than the service has; send less at a time, or give it more."
@@ -37,8 +38,10 @@ class _Service:
         self._link.sendall(LENGTH.pack(len(content)))
         self._link.sendall(content)
 
-    def receive(self) -> bytes:
-        return self._reader.read(LENGTH.unpack(self._reader.read(LENGTH.size))[0])
+    def receive(self) -> bytearray:
+        content = bytearray(*LENGTH.unpack(self._reader.read(LENGTH.size)))
+        self._reader.readinto(content)
+        return content
 
     def read(self, keys: Sequence[str]) -> list[Array | None]:
         self.send("read", keys)
@@ -52,19 +55,18 @@ class _Service:
         self.send("count", operation, judged, flagged)
 
 
-def serve_jobs(link: socket.socket, models: ModelFolder, stated: limits.Limits) -> None:
+def serve_jobs(link: socket.socket, models: ModelFolder, limits: Limits) -> None:
     # The libraries' warnings quote the data that they are about.
     logging.disable()
     warnings.simplefilter("ignore")
-    limits.enforce(stated)
     service = _Service(link)
-    core = Core(service, models, service.count)
+    core = Core(Context(cache=service, limits=limits), models, service.count)
     service.send(os.getpid())
     while True:
         service.send("outcome", _outcome(pickle.loads(service.receive()), core, service.receive()))
 
 
-def _outcome(job: Job[Any], core: Core, content: bytes) -> object:
+def _outcome(job: Job[Any], core: Core, content: bytearray) -> object:
     try:
         return job(core, content)
     except LabelSieveError as error:

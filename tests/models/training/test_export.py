@@ -3,8 +3,8 @@ import pytest
 import torch
 
 from labelsieve import ImageModel
-from labelsieve.classification.cut import Cut
-from labelsieve.images.card import ModelCard
+from labelsieve.encoders.card import ModelCard
+from labelsieve.tasks.classes.stored_cut import fit_stored_cut
 from labelsieve.training.export import export
 from labelsieve.training.paper import PREPROCESSING
 from labelsieve.training.resnet20 import ResNet20
@@ -14,7 +14,7 @@ from labelsieve.training.resnet20 import ResNet20
 def exported(tmp_path_factory):
     torch.manual_seed(0)
     scorer = torch.nn.Sequential(ResNet20(3, per_image_statistics=True), torch.nn.Softmax(dim=1)).eval()
-    card = ModelCard(["a", "b", "é"], PREPROCESSING, Cut.fit(np.eye(3), np.arange(3), [0, 1, 2]), {"seed": 0})
+    card = ModelCard(["a", "b", "é"], PREPROCESSING, fit_stored_cut(np.eye(3), np.arange(3), [0, 1, 2]), {"seed": 0})
     path = tmp_path_factory.mktemp("export") / "model.onnx"
     export(scorer, card, path)
     return scorer, card, path

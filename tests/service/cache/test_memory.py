@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from labelsieve import estimate_noise, filter_regression
 from labelsieve_service.cache.memory import MemoryCache
 from tests.support import samples
+from tests.support.answers import with_cache
 
 FEATURES, LABELS, _ = samples.table(60)
 
@@ -30,6 +30,6 @@ def test_the_least_recently_used_entry_makes_room_and_an_oversized_one_is_left_o
     ],
 )
 def test_both_operations_share_an_entry_until_the_predictions_would_change(change, is_shared):
-    request = {"features": FEATURES, "labels": LABELS, "method": "ldnf", "cache": MemoryCache(2**20)}
-    estimate_noise(**request)
-    assert filter_regression(**request | change).cached == is_shared
+    cache, request = MemoryCache(2**20), {"features": FEATURES, "labels": LABELS, "method": "ldnf"}
+    with_cache(cache, "estimate_noise", **request)
+    assert with_cache(cache, "filter_regression", **request | change).cached == is_shared

@@ -8,7 +8,7 @@ from labelsieve import filter_regression
 from labelsieve_service.cache import shared
 from labelsieve_service.cache.shared import RedisCache
 from tests.support import samples
-from tests.support.answers import as_json, over_client, post
+from tests.support.answers import as_json, over_client, post, with_cache
 from tests.support.programs import Redis, Service, wait_until
 
 FEATURES, LABELS, _ = samples.table(80, wrong=5)
@@ -47,30 +47,30 @@ RUBBISH = {
 @pytest.mark.parametrize("kind", RUBBISH)
 def test_rubbish_is_a_miss_and_is_replaced(redis_server, expected, kind):
     cache = RedisCache(redis_server.url, 60)
-    filter_regression(**REQUEST, cache=cache)
+    with_cache(cache, "filter_regression", **REQUEST)
     [key] = redis_server.client.keys()
     cache.write({"other": np.zeros((80, 5))})
     RUBBISH[kind](redis_server.client, key)
 
-    result = filter_regression(**REQUEST, cache=cache)
+    result = with_cache(cache, "filter_regression", **REQUEST)
 
     assert not result.cached and as_json(result) == expected
-    assert filter_regression(**REQUEST, cache=cache).cached
+    assert with_cache(cache, "filter_regression", **REQUEST).cached
 
 
 @pytest.mark.parametrize("fault", [signal.SIGSTOP, signal.SIGKILL], ids=["hung", "down"])
 def test_the_answer_is_the_same_without_redis_and_caching_resumes_with_it(redis_server, expected, fault, monkeypatch):
     monkeypatch.setattr(shared, "REST_SECONDS", 0.1)
     cache = RedisCache(redis_server.url, 60)
-    filter_regression(**REQUEST, cache=cache)
+    with_cache(cache, "filter_regression", **REQUEST)
     redis_server.process.send_signal(fault)
 
-    result = filter_regression(**REQUEST, cache=cache)
+    result = with_cache(cache, "filter_regression", **REQUEST)
 
     assert not result.cached and as_json(result) == expected
     redis_server.__exit__()
     with Redis(redis_server.port):
-        wait_until(lambda: filter_regression(**REQUEST, cache=cache).cached)
+        wait_until(lambda: with_cache(cache, "filter_regression", **REQUEST).cached)
 
 
 def test_an_oversized_entry_is_not_stored(redis_server, monkeypatch):

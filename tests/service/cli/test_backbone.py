@@ -12,6 +12,7 @@ from labelsieve import ImageModel, LabelSieveError
 from labelsieve_service.cache.disk import DiskCache, cache_folder
 from labelsieve_service.cli import default_backbone, extras
 from labelsieve_service.cli.engine import Engine
+from labelsieve_service.cli.options import EngineOptions
 from tests.support import samples
 from tests.support.programs import run_labelsieve
 
@@ -73,7 +74,7 @@ def test_embeddings_are_cached_on_disk_by_content(backbone_path, tmp_path):
     for name in ("a.png", "b.png"):
         samples.picture("stripes", seed=99).save(tmp_path / name)
     first, second = (
-        Engine(None, str(backbone_path), for_classes=True).embed([tmp_path / name]) for name in ("a.png", "b.png")
+        Engine(EngineOptions(model=str(backbone_path))).embed([tmp_path / name]) for name in ("a.png", "b.png")
     )
     assert (first.cached, second.cached) == (False, True) and (first.values == second.values).all()
     assert DiskCache(cache_folder() / "embeddings" / "cache.db").read(["key"]) == [None]  # not a folder: a miss

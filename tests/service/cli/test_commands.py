@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_wine
 
-from labelsieve_service.files.report import as_csv
+from labelsieve.io.csv_writer import as_csv
 from tests.support import samples
 from tests.support.programs import run_labelsieve
 

@@ -1,0 +1,16 @@
+from .api.results import Detection as Detection
+from .api.results import Embeddings as Embeddings
+from .api.results import NoiseEstimate as NoiseEstimate
+from .api.results import RegressionFilter as RegressionFilter
+from .cleaning import clean_labels as clean_labels
+from .cleaning import probe_detector as probe_detector
+from .encoders.images import embed_images as embed_images
+from .encoders.model import ImageModel as ImageModel
+from .errors import InputError as InputError
+from .errors import LabelSieveError as LabelSieveError
+from .errors import ModelError as ModelError
+from .pipeline import detect_label_noise as detect_label_noise
+from .pipeline import estimate_noise as estimate_noise
+from .pipeline import filter_regression as filter_regression
+from .sampler import LabelNoiseFilter as LabelNoiseFilter
+from .version import __version__ as __version__

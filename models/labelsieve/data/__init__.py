@@ -1,0 +1,1 @@
+"""The edge of the library: whatever a caller holds becomes a checked `Dataset` here, once."""

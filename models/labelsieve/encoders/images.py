@@ -1,0 +1,77 @@
+"""A model's output for each image, cached by the image's content."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from labelsieve.api.results import Embeddings, Skipped
+from labelsieve.arrays import Array
+from labelsieve.cache import ENCODING
+from labelsieve.context import PLAIN_CONTEXT, Context
+from labelsieve.data.dataset import Dataset, Labels
+from labelsieve.data.images import ImageSource, UnreadableImage, content_of, read_image_list
+from labelsieve.encoders.model import ImageModel
+from labelsieve.errors import InputError, ModelError
+from labelsieve.threads import in_parallel
+
+_IMAGES_A_STEP = 64
+
+
+def embed_images(images: Any, model: ImageModel, context: Context = PLAIN_CONTEXT) -> Embeddings:
+    """Images (file contents or paths) as `embeddings` for any of the operations, through a backbone."""
+    model.require_backbone()
+    return encode_images(images, model, context)
+
+
+def encode_images(images: Any, model: ImageModel | None, context: Context = PLAIN_CONTEXT) -> Embeddings:
+    """A backbone's embeddings, or a trained model's class probabilities."""
+    sources = read_image_list(images, context.limits)
+    return _encoded(dict(enumerate(sources)), len(sources), model, context)
+
+
+def with_images_encoded(dataset: Dataset[Labels], model: ImageModel | None, context: Context) -> Dataset[Labels]:
+    if dataset.images is not None:
+        sources = {row: dataset.images[row] for row in np.flatnonzero(dataset.judged).tolist()}
+        return dataset.with_embeddings(_encoded(sources, dataset.rows, model, context), context.limits)
+    if model and dataset.embeddings and dataset.embeddings.model_hash != model.hash:
+        raise ModelError("The model is not the one that made the embeddings; if it was replaced, call again.")
+    return dataset
+
+
+def _encoded(sources: Mapping[int, ImageSource], rows: int, model: ImageModel | None, context: Context) -> Embeddings:
+    """With progress, the work goes in steps, and each is cached as it ends. Without, a slow cache delays it once."""
+    if model is None:
+        raise InputError("model is missing; name the trained model or the backbone that should read the images.")
+    values = np.full((rows, model.output_width), np.nan, dtype=np.float32)
+    failures: dict[int, str] = {}
+
+    def key_for(row: int) -> str | None:
+        try:
+            return ENCODING.key(model.hash, content_of(sources[row]))
+        except UnreadableImage as error:
+            failures[row] = str(error)
+            return None
+
+    def run(row: int) -> Array | None:
+        try:
+            return model.run(model.card.preprocessing.pixels_of(content_of(sources[row]), context.limits.pixels))
+        except UnreadableImage as error:
+            failures[row] = str(error)
+            return None
+
+    waiting, computed_any = list(sources), False
+    step = _IMAGES_A_STEP if context.progress else max(1, len(waiting))
+    for start in range(0, len(waiting), step):
+        keys = {row: key for row in waiting[start : start + step] if (key := key_for(row))}
+        outputs = dict(zip(keys, context.cache.read(list(keys.values())), strict=True))
+        missing = [row for row, output in outputs.items() if output is None]
+        computed = {row: new for row, new in zip(missing, in_parallel(run, missing), strict=True) if new is not None}
+        if computed:
+            context.cache.write({keys[row]: output for row, output in computed.items()})
+            computed_any = True
+        for row, output in (outputs | computed).items():
+            values[row] = np.nan if output is None else output
+        if context.progress:
+            context.progress("Reading images", min(start + step, len(waiting)), len(waiting))
+    return Embeddings(values, [Skipped(*failure) for failure in sorted(failures.items())], not computed_any, model.hash)

@@ -1,1 +1,0 @@
-"""The edge of the library: whatever a caller holds becomes checked arrays here, once."""

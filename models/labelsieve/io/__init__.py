@@ -1,0 +1,1 @@
+"""Files and folders in, as requests; results out, as files."""

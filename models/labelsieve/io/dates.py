@@ -1,0 +1,78 @@
+"""Dates and durations, from text to seconds and back."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+
+from labelsieve.arrays import Array, Floats
+from labelsieve.data.cells import as_numbers, number_in
+from labelsieve.data.columns import TIME_TYPE
+from labelsieve.data.times import TimeKind, as_times
+
+_DAY = 86_400
+_DURATION = re.compile(r"(?:(-?\d{1,5}) days?,? )?([+-])?(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?", re.ASCII)
+_DAYS = [mark.join(order) for order in (("%d", "%m", "%Y"), ("%m", "%d", "%Y"), ("%Y", "%m", "%d")) for mark in "/.-"]
+_DAYS += [day.replace("%Y", "%y") for day in _DAYS[:6]]
+_DAYS += ["%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y", "%b %d %Y"]
+_FORMATS = [day + time for day in _DAYS for time in ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")]
+
+
+def dates_from(words: pa.DictionaryArray) -> Floats | None:
+    """Seconds since 1970. None unless every word is a date in one spelling, and that can be read in only one way."""
+    if not len(words.dictionary) or not re.search(r"\d\D+\d", words.dictionary[0].as_py()):
+        return None
+    for iso_8601 in (TIME_TYPE, pa.timestamp("us", "UTC")):
+        with suppress(pa.ArrowInvalid):
+            words.dictionary[:1].cast(iso_8601)  # fails sooner than all of them would
+            return _by_row(as_numbers(words.dictionary.cast(iso_8601).to_numpy(), "dates"), words)
+    parsers: list[Callable[[str], datetime]] = [datetime.fromisoformat, *(partial(_parse, form) for form in _FORMATS)]
+    readings = []
+    for parse in parsers:
+        with suppress(ValueError):
+            if (reading := [number_in(parse(word.as_py())) for word in words.dictionary]) not in readings:
+                readings.append(reading)
+    return _by_row(np.array(readings[0]), words) if len(readings) == 1 else None
+
+
+def durations_from(words: pa.DictionaryArray) -> Floats | None:
+    """Seconds, if every word is a duration: 4:09, 4:09:00, or either with "2 days" before it."""
+    seconds = []
+    for word in words.dictionary:
+        if not (match := _DURATION.fullmatch(word.as_py())):
+            return None
+        seconds.append(_duration(match))
+    return _by_row(np.array(seconds), words) if seconds else None
+
+
+def _by_row(seconds: Floats, words: pa.DictionaryArray) -> Floats:
+    return np.asarray(pa.array(seconds).take(words.indices), dtype=np.float64)
+
+
+def _parse(form: str, cell: str) -> datetime:
+    return datetime.strptime(cell, form)
+
+
+def _duration(match: re.Match[str]) -> float:
+    days, sign, hours, minutes, seconds = match.groups("0")
+    return int(days) * _DAY + (-1 if sign == "-" else 1) * (int(hours) * 3600 + int(minutes) * 60 + float(seconds))
+
+
+def as_texts(seconds: Floats, kind: TimeKind, has_time_of_day: bool) -> Array:
+    """To the second, with None for a gap. Dates are ISO 8601, in UTC where they had a zone."""
+    present, texts = seconds[~np.isnan(seconds)].clip(-1e12, 1e12).round(), np.full(len(seconds), None)
+    if kind == "date":
+        unit: Literal["s", "D"] = "s" if has_time_of_day else "D"
+        written = [text.replace("T", " ") for text in np.datetime_as_string(as_times(present, kind), unit).tolist()]
+    else:
+        written = [
+            f"{'-' * (whole < 0)}{abs(whole) // 3600}:{abs(whole) // 60 % 60:02}:{abs(whole) % 60:02}"
+            for whole in present.astype(np.int64).tolist()
+        ]
+    texts[~np.isnan(seconds)] = written
+    return texts

@@ -1,0 +1,72 @@
+"""A text file as lines, which can be written back as they came."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import chardet
+import numpy as np
+
+from labelsieve.arrays import Indexes
+from labelsieve.errors import InputError
+from labelsieve.io.sizes import check_size
+from labelsieve.limits import Limits
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_PIECE_BYTES = 2**20
+_CR, _LF = b"\r\n"
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """`starts` has the offset in `utf8` of each line, and then of the end. Lines are counted from 1."""
+
+    utf8: bytes
+    encoding: str
+    starts: Indexes
+
+    @classmethod
+    def of(cls, content: bytes, limits: Limits) -> "TextFile":
+        found = chardet.detect(
+            content,
+            max_bytes=len(content) + 1,
+            include_encodings=_ENCODINGS,
+            no_match_encoding=None,
+            compat_names=False,
+        )
+        if (encoding := found["encoding"]) is None:
+            raise InputError("The file is not a table; give CSV in UTF-8, TSV, Excel (.xlsx), Parquet or JSON Lines.")
+        utf8 = content if encoding == "utf-8" else content.decode(encoding).encode()
+        return cls(utf8, encoding, _line_starts(utf8, limits))
+
+    @property
+    def line_count(self) -> int:
+        return len(self.starts) - 1
+
+    def lines(self, first: int = 1) -> Iterator[str]:
+        stream = io.BytesIO(self.utf8)
+        stream.seek(self.starts[first - 1])
+        return io.TextIOWrapper(stream, "utf-8", newline="")
+
+    def line(self, number: int) -> str:
+        return self.utf8[self.starts[number - 1] : self.starts[number]].decode()
+
+    def without(self, firsts: Indexes, lasts: Indexes) -> bytes:
+        """The file again, less some runs of lines."""
+        view = memoryview(self.utf8)
+        spans = zip([0, *self.starts[lasts]], [*self.starts[firsts - 1], len(view)], strict=True)
+        kept = b"".join(view[start:end] for start, end in spans)
+        return kept if self.encoding == "utf-8" else kept.decode().encode(self.encoding)
+
+
+def _line_starts(text: bytes, limits: Limits) -> Indexes:
+    """A line ends in LF, CRLF or CR. The work goes in pieces, so that a limit stops it early."""
+    codes, has_returns, found, count = np.frombuffer(text, np.uint8), b"\r" in text, [np.zeros(1, np.intp)], 0
+    for offset in range(0, len(codes), _PIECE_BYTES):
+        piece = codes[offset : offset + _PIECE_BYTES]
+        ends = offset + np.flatnonzero((piece == _LF) | (piece == _CR) if has_returns else piece == _LF)
+        found.append(1 + ends[(codes[ends] == _LF) | (codes.take(ends + 1, mode="clip") != _LF)])
+        count += len(found[-1])
+        check_size(count, count, limits)
+    starts = np.concatenate(found)
+    return starts if starts[-1] == len(text) else np.r_[starts, len(text)]

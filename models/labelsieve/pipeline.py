@@ -1,0 +1,69 @@
+"""The one way from a request to its result: read, encode, judge, cut."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, ParamSpec
+
+from labelsieve.api.requests import Answer, DetectRequest, EstimateRequest, FilterRequest, Request
+from labelsieve.api.results import Provenance, Result
+from labelsieve.context import PLAIN_CONTEXT, Context
+from labelsieve.data.dataset import read_dataset
+from labelsieve.data.options import check_whole
+from labelsieve.decide.cuts import Cut
+from labelsieve.decide.self_test import run_self_test
+from labelsieve.encoders.images import with_images_encoded
+from labelsieve.encoders.model import ImageModel
+from labelsieve.errors import InputError
+from labelsieve.tasks.classes.task import ClassTask
+from labelsieve.tasks.numbers.task import EstimateTask, FilterTask
+from labelsieve.tasks.task import Task
+from labelsieve.version import __version__
+
+Arguments = ParamSpec("Arguments")
+
+TASKS: dict[type, type[Task[Any, Any, Any, Any]]] = {
+    EstimateRequest: EstimateTask,
+    FilterRequest: FilterTask,
+    DetectRequest: ClassTask,
+}
+
+
+def run(request: Request[Answer], context: Context = PLAIN_CONTEXT) -> Answer:
+    kind: type[Task[Any, Any, Any, Answer]] = TASKS[type(request)]
+    check_whole("seed", request.seed)
+    cut = Cut.of(request)
+    dataset = read_dataset(request, kind.read_labels(request, context.limits), kind.evidence, context.limits)
+    if not isinstance(request.model, ImageModel | None):
+        raise InputError("model is not an ImageModel; pass labelsieve.ImageModel(path).")
+    task = kind(request, with_images_encoded(dataset, request.model, context), context)
+
+    judgement = task.judge(task.labels)
+    flagged, dataset = cut.flags(judgement), task.dataset
+    embeddings = dataset.embeddings
+    model_hash = embeddings.model_hash if embeddings else None
+    shared = Result(
+        score=dataset.spread(judgement.score),
+        probability=None if judgement.probability is None else dataset.spread(judgement.probability),
+        doubtful=dataset.spread(flagged if judgement.doubtful is None else flagged | judgement.doubtful),
+        noise_rate=judgement.noise_rate,
+        skipped=dataset.skipped,
+        warnings=judgement.warnings,
+        cached=judgement.cached and (embeddings is None or embeddings.cached),
+        provenance=Provenance(task.method(cut), int(request.seed), model_hash, __version__),
+        self_test=run_self_test(task.planting(judgement), task.judge, cut, request.seed) if request.self_test else None,
+    )
+    return task.result(shared, judgement, flagged)
+
+
+def _operation(request: Callable[Arguments, Request[Answer]]) -> Callable[Arguments, Answer]:
+    def operation(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        return run(request(*args, **kwargs))
+
+    operation.__doc__ = request.__doc__
+    operation.__signature__ = inspect.signature(request).replace(return_annotation=inspect.Signature.empty)  # type: ignore[attr-defined]
+    return operation
+
+
+estimate_noise = _operation(EstimateRequest)
+filter_regression = _operation(FilterRequest)
+detect_label_noise = _operation(DetectRequest)

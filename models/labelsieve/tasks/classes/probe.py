@@ -1,0 +1,81 @@
+"""Out-of-fold class probabilities from table rows or embeddings.
+
+Several models score each row, and `Calibration` stacks them. The ridge models fit one-hot labels by least squares,
+on which a wrong label pulls far less than on a logistic model.
+"""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from labelsieve.arrays import Floats, Indexes, Mask
+from labelsieve.learning.design import Design
+from labelsieve.learning.matrix import FeatureMatrix
+from labelsieve.learning.ridge import kernel_columns, ridge_scores
+from labelsieve.randomness import generator
+from labelsieve.tasks.classes import trees
+from labelsieve.tasks.classes.calibration import Calibration
+from labelsieve.threads import single_threaded_blas
+
+_LINEAR_PENALTIES = (0.1, 30, 1000, 10_000, 100_000)
+_KERNEL_PENALTIES = (0.003, 0.1, 1, 10)
+_LANDMARKS_FOR_TABLES, _LANDMARKS_FOR_EMBEDDINGS = 500, 1500
+# With this many other gaps in a column, the models have half learnt what a gap there means.
+_GAPS_TO_LEARN_FROM = 10
+
+
+def probe(table: FeatureMatrix, given: Indexes, class_count: int, folds: Indexes, seed: int, confirmed: Mask) -> Floats:
+    """The ridge models are fitted once more without the suspects. A confirmed label is never left out."""
+    rng = generator(seed, "probe")
+    targets = np.eye(class_count)[given]
+    with single_threaded_blas:
+        design = Design.of(table, rng)
+        landmarks = rng.permutation(len(given))
+        if table.is_embedding:
+            others, kernel = [], kernel_columns(design.compressed, landmarks[:_LANDMARKS_FOR_EMBEDDINGS], sharpness=1.0)
+        else:
+            votes, importance = trees.forest(design.compressed, given, class_count, folds, seed)
+            boosted = trees.boosted(design.compressed, given, class_count, folds)
+            # Among very many classes, only the votes' logarithm tells a close second from an impossible class.
+            others = [votes, np.log(votes + 1 / class_count) if boosted is None else boosted]
+            relevance = np.sqrt(importance / (design.compressed.std(axis=0) + 1e-9))
+            kernel = kernel_columns(design.compressed * relevance, landmarks[:_LANDMARKS_FOR_TABLES], sharpness=2.0)
+        if design.many_valued:
+            others.append(np.sum([_class_shares(codes, given, class_count, folds) for codes in design.many_valued], 0))
+
+        scores = np.empty((2 + len(others), *targets.shape))
+        scores[2:] = np.reshape(others, scores[2:].shape)
+        ridges = [(design.linear, _LINEAR_PENALTIES), (kernel, _KERNEL_PENALTIES)]
+        chosen = [0.0, 0.0]
+        for at, (columns, penalties) in enumerate(ridges):
+            scores[at], chosen[at] = ridge_scores(columns, targets, np.ones(len(given)), folds, penalties)
+        calibration = Calibration.fit(scores, given)
+        if (left_out := calibration.suspects(scores, given) & ~confirmed).any():
+            for at, (columns, _) in enumerate(ridges):
+                scores[at], _ = ridge_scores(columns, targets, np.where(left_out, 0.0, 1.0), folds, [chosen[at]])
+            calibration = Calibration.fit(scores, given)
+    reliability = (_is_class_seen(given, folds) * _completeness(table))[:, None]
+    return np.asarray(reliability * calibration.probabilities(scores) + (1 - reliability) / class_count)
+
+
+def _class_shares(codes: Indexes, given: Indexes, class_count: int, folds: Indexes) -> Floats:
+    """For a column with many categories: the classes of the other folds' rows of a row's category."""
+    shares = np.empty((len(given), class_count))
+    for fold in range(folds.max() + 1):
+        held = folds == fold
+        counts = csr_array((np.ones((~held).sum()), (codes[~held], given[~held])), (codes.max() + 1, class_count))
+        found = counts[codes[held]].toarray() + np.bincount(given, minlength=class_count) / len(given)
+        shares[held] = found / found.sum(axis=1, keepdims=True)
+    return shares
+
+
+def _is_class_seen(given: Indexes, folds: Indexes) -> Floats:
+    """0 for a row whose class has no member in another fold: its models could not have predicted that class."""
+    cells = given * (folds.max() + 1) + folds
+    return np.asarray(np.bincount(given)[given] > np.bincount(cells)[cells], dtype=np.float64)
+
+
+def _completeness(table: FeatureMatrix) -> Floats:
+    """A gap is filled with its column's median. Where gaps are rare, the models take that guess for a measurement."""
+    gaps = np.isnan(table.values)
+    unfamiliarity = _GAPS_TO_LEARN_FROM / (_GAPS_TO_LEARN_FROM + gaps.sum(axis=0))
+    return np.asarray(1 - gaps @ unfamiliarity / gaps.shape[1])

@@ -1,0 +1,53 @@
+"""A request's rows as the blocks that are judged, with their folds and their forecasters."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from labelsieve.arrays import Mask
+from labelsieve.learning.calendar import with_calendar
+from labelsieve.learning.design import Design
+from labelsieve.learning.duplicates import copy_groups, merged_groups
+from labelsieve.learning.folds import FOLDS, assign_folds
+from labelsieve.learning.matrix import FeatureMatrix
+from labelsieve.randomness import generator
+from labelsieve.tasks.numbers.auto.ensemble import Ensemble
+from labelsieve.tasks.numbers.auto.forecast import Forecaster, GivenPredictions
+from labelsieve.tasks.numbers.auto.study import Block
+from labelsieve.tasks.numbers.auto.warp import Warp
+from labelsieve.tasks.numbers.method import Rows
+
+# A larger table is judged in random blocks, so that time grows in step with the rows and memory hardly grows.
+BLOCK_ROWS = 60_000
+# They are drawn in runs, so that a shifted stretch of rows stays recognisable.
+_RUNS_A_BLOCK = 250
+
+
+def blocks_of(rows: Rows) -> Iterator[tuple[Mask, Block]]:
+    count, evidence = len(rows.labels), rows.evidence
+    groups, cells = None, np.empty((count, 0))
+    if isinstance(evidence, FeatureMatrix):
+        # In a table of measurements, rows close together are a fine grid, and are what the models learn from.
+        groups = merged_groups(rows.groups, copy_groups(evidence, with_near_copies=evidence.is_embedding), FOLDS)
+        cells = cells if evidence.is_embedding else evidence.values[:, ~evidence.is_category]
+    folds = assign_folds(count, FOLDS, rows.seed, groups)
+    runs = np.arange(count) // max(1, BLOCK_ROWS // _RUNS_A_BLOCK)
+    blocks = generator(rows.seed, "blocks").permutation(runs[-1] + 1)[runs] % -(-count // BLOCK_ROWS)
+
+    def block_of(members: Mask) -> Block:
+        own_folds = np.unique(folds[members], return_inverse=True)[1]
+        source = (
+            Design.of(with_calendar(evidence.take(members)), generator(rows.seed, "design"))
+            if isinstance(evidence, FeatureMatrix)
+            else evidence[members]
+        )
+
+        def forecaster_for(warp: Warp) -> Forecaster:
+            if isinstance(source, Design):
+                return Ensemble(source, own_folds, rows.seed)
+            return GivenPredictions(warp.forward(source))
+
+        return Block(rows.labels[members], cells[members], own_folds, forecaster_for, rows.is_time, rows.seed)
+
+    for block in range(blocks.max() + 1):
+        yield blocks == block, block_of(blocks == block)

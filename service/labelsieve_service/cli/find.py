@@ -1,0 +1,52 @@
+"""`labelsieve filter` and `labelsieve detect`. Their imports are late, so that `--help` is quick."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from labelsieve.api.options import DetectOptions, FilterOptions
+from labelsieve.io.options import TableOptions
+from labelsieve_service.cli.declared import with_declared_options
+from labelsieve_service.cli.options import EngineOptions, Outputs
+
+
+@with_declared_options
+def filter_labels(
+    table: Annotated[Path, Argument(metavar="TABLE", help="CSV, TSV, Excel, Parquet or JSON Lines.")],
+    label: Annotated[
+        str, Option(metavar="COLUMN", help="The column of numbers, dates or durations: its name, or last.")
+    ],
+    outputs: Outputs,
+    options: FilterOptions,
+    reading: TableOptions,
+    engine: EngineOptions,
+) -> None:
+    """Find wrong numeric labels in a table, or on the images that its path column names."""
+    from labelsieve.api.requests import FilterRequest
+    from labelsieve_service.cli.outcome import find_and_deliver
+
+    find_and_deliver(table, label, FilterRequest(**vars(options)), reading, engine, outputs)
+
+
+@with_declared_options
+def detect(
+    source: Annotated[
+        Path,
+        Argument(
+            metavar="IMAGES|TABLE",
+            help="A folder with one subfolder a class, a CSV with the columns path and label, or a table.",
+        ),
+    ],
+    *,
+    label: Annotated[str, Option(metavar="COLUMN", help="The column of classes: its name, or last.")] = "label",
+    outputs: Outputs,
+    options: DetectOptions,
+    reading: TableOptions,
+    engine: EngineOptions,
+) -> None:
+    """Find wrong class labels on images or in a table."""
+    from labelsieve.api.requests import DetectRequest
+    from labelsieve_service.cli.outcome import find_and_deliver
+
+    find_and_deliver(source, label, DetectRequest(**vars(options)), reading, engine, outputs)

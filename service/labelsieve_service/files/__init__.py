@@ -1,1 +1,0 @@
-"""The files that people bring, and the files that they get back."""
