@@ -11,7 +11,8 @@ import pyarrow.parquet
 
 from benchmarks.common import show
 from benchmarks.timing import seconds_of
-from labelsieve.io.labelled_table import LabelledTable
+from labelsieve.io.options import TableOptions
+from labelsieve.io.sources import read_source
 
 ROWS, COLUMNS = 200_000, 20
 FORMATS = {
@@ -32,7 +33,7 @@ def tables():
 
 
 def typed_columns(path):
-    table = LabelledTable(path.read_bytes(), "x0")
+    table = read_source(path, "x0", TableOptions()).table
     return table.features, table.numeric_labels()
 
 

@@ -41,7 +41,12 @@ def joined(parts: Sequence[pb.DetectLabelNoiseResponse]) -> Embeddings:
         skipped += [Skipped(start + row.index, row.reason) for row in part.skipped]
         start += part.embeddings.shape[0]
     values = np.concatenate([unpack(part.embeddings) for part in parts])
-    return Embeddings(values, skipped, all(part.cached for part in parts), parts[0].provenance.model_hash)
+    cached = all(part.cached for part in parts)
+    return Embeddings(values, skipped, cached, parts[0].provenance.model_hash, white_levels_of(parts))
+
+
+def white_levels_of(parts: Sequence[pb.DetectLabelNoiseResponse]) -> list[float]:
+    return list(map(max, zip(*(part.white_levels for part in parts), strict=False)))
 
 
 def _content_of(image: Any, row: int) -> bytes:

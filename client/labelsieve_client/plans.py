@@ -5,7 +5,7 @@ The blocking and the asyncio client run the same plans, and differ only in how t
 
 import inspect
 import itertools
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any, ClassVar, ParamSpec, Protocol, TypeVar
 
 import grpc
@@ -14,7 +14,7 @@ from google.protobuf.message import Message
 from labelsieve_client.api.requests import DetectRequest, EstimateRequest, FilterRequest
 from labelsieve_client.api.results import Embeddings
 from labelsieve_client.errors import InvalidInputError, LabelSieveError
-from labelsieve_client.images import chunks_of, joined, listed
+from labelsieve_client.images import chunks_of, joined, listed, white_levels_of
 from labelsieve_client.messages import field_value, read_message
 from labelsieve_client.rows import as_array, rows_field
 from labelsieve_client.v1 import labelsieve_pb2 as pb
@@ -67,14 +67,30 @@ detect_label_noise = _operation(DetectRequest)
 
 
 def _encode(images: list[Any], model: str | None) -> Plan[Embeddings]:
-    rpc, chunks, parts = DetectRequest.rpc, chunks_of(images), list[pb.DetectLabelNoiseResponse]()
-    while wave := list(itertools.islice(chunks, _CALLS_AT_ONCE)):
-        parts += yield from _calls(
-            [(rpc, _message(rpc, {"images": one, "model": model, "is_part": True})) for one in wave]
-        )
+    parts = yield from _encode_parts(chunks_of(images), {"model": model})
+    white = white_levels_of(parts)
+    # One scale must serve the whole set, so parts whose deep images were darker than others' go again.
+    ends = list(itertools.accumulate(part.embeddings.shape[0] for part in parts))
+    darker = [
+        at
+        for at, part in enumerate(parts)
+        if any(0 < own < top for own, top in zip(part.white_levels, white, strict=False))
+    ]
+    again = (chunk for at in darker for chunk in chunks_of(images[ends[at] - parts[at].embeddings.shape[0] : ends[at]]))
+    for at, part in zip(
+        darker, (yield from _encode_parts(again, {"model": model, "white_levels": white})), strict=True
+    ):
+        parts[at] = part
     if len({part.provenance.model_hash for part in parts}) > 1:
         raise LabelSieveError("The model was replaced during the call; call again.", grpc.StatusCode.ABORTED)
     return joined(parts)
+
+
+def _encode_parts(chunks: Iterator[list[bytes]], fields: dict[str, Any]) -> Plan[list[pb.DetectLabelNoiseResponse]]:
+    rpc, parts = DetectRequest.rpc, []
+    while wave := list(itertools.islice(chunks, _CALLS_AT_ONCE)):
+        parts += yield from _calls([(rpc, _message(rpc, fields | {"images": one, "is_part": True})) for one in wave])
+    return parts
 
 
 def _calls(calls: list[tuple[str, Message]]) -> Plan[list[Any]]:

@@ -67,7 +67,9 @@ PREDICTING = Computation(
     ("tasks/**/*.py", "tasks/**/*.npz", "learning/**/*.py", "decide/*.py", "arrays.py", "randomness.py"),
     ("numpy", "scipy", "lightgbm", "scikit-learn"),
 )
-ENCODING = Computation(("encoders/decoding.py", "encoders/model.py"), ("onnxruntime", "pillow"))
+ENCODING = Computation(
+    ("encoders/decoding.py", "encoders/white_levels.py", "encoders/model.py"), ("onnxruntime", "pillow", "pillow-heif")
+)
 
 
 def cached_predictions(cache: Cache, inputs: Sequence[KeyPart], predict: Callable[[], Array]) -> tuple[Array, bool]:

@@ -1,5 +1,6 @@
 """The three operations. Each answer depends on its request alone, so any replica can give it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -8,6 +9,8 @@ from labelsieve.api.requests import Answer, Request
 from labelsieve.api.results import Detection, Embeddings, RegressionFilter, Result
 from labelsieve.context import Context
 from labelsieve.encoders.images import encode_images
+from labelsieve.encoders.white_levels import UNKNOWN
+from labelsieve.errors import InputError
 from labelsieve_service.model_folder import ModelFolder
 
 
@@ -26,12 +29,15 @@ class Core:
             self.count(request.operation, len(result.score) - len(result.skipped), int(result.flagged.sum()))
         return result
 
-    def run_part(self, request: Request[Result]) -> Result | Embeddings:
+    def run_part(self, request: Request[Result], white_levels: list[float]) -> Result | Embeddings:
         """For some of a set's images. A trained model judges each on its own, so it can do that here."""
         model = self._with_model(request).model
         if model and not model.is_backbone and request.labels is not None:
             return self.run(request)
-        return encode_images(request.images or [], model, self.context)
+        if len(white_levels) not in (0, 2) or not all(map(math.isfinite, white_levels)):
+            raise InputError("white_levels is not usable; send the two numbers that another part was answered with.")
+        whole, floats = white_levels or UNKNOWN
+        return encode_images(request.images or [], model, self.context, (whole, floats))
 
     def _with_model(self, request: Request[Answer]) -> Request[Answer]:
         return request if request.model is None else replace(request, model=self.models.load(request.model))

@@ -40,16 +40,18 @@ class PackedArray(_message.Message):
     def __init__(self, type: _Optional[_Union[DataType, str]] = ..., shape: _Optional[_Iterable[int]] = ..., data: _Optional[bytes] = ..., dictionary: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., names: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Embeddings(_message.Message):
-    __slots__ = ("values", "skipped", "cached", "model_hash")
+    __slots__ = ("values", "skipped", "cached", "model_hash", "white_levels")
     VALUES_FIELD_NUMBER: _ClassVar[int]
     SKIPPED_FIELD_NUMBER: _ClassVar[int]
     CACHED_FIELD_NUMBER: _ClassVar[int]
     MODEL_HASH_FIELD_NUMBER: _ClassVar[int]
+    WHITE_LEVELS_FIELD_NUMBER: _ClassVar[int]
     values: PackedArray
     skipped: _containers.RepeatedCompositeFieldContainer[Skipped]
     cached: bool
     model_hash: str
-    def __init__(self, values: _Optional[_Union[PackedArray, _Mapping]] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., cached: _Optional[bool] = ..., model_hash: _Optional[str] = ...) -> None: ...
+    white_levels: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, values: _Optional[_Union[PackedArray, _Mapping]] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., cached: _Optional[bool] = ..., model_hash: _Optional[str] = ..., white_levels: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class EstimateNoiseRequest(_message.Message):
     __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "self_test", "images", "model", "embeddings")
@@ -138,7 +140,7 @@ class FilterRegressionRequest(_message.Message):
     def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ..., top_k: _Optional[int] = ..., false_discovery_rate: _Optional[float] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ...) -> None: ...
 
 class DetectLabelNoiseRequest(_message.Message):
-    __slots__ = ("labels", "packed_labels", "images", "model", "probabilities", "packed_probabilities", "classes", "threshold", "top_k", "seed", "features", "packed_features", "groups", "packed_groups", "is_part", "false_discovery_rate", "self_test", "embeddings", "confirmed", "packed_confirmed")
+    __slots__ = ("labels", "packed_labels", "images", "model", "probabilities", "packed_probabilities", "classes", "threshold", "top_k", "seed", "features", "packed_features", "groups", "packed_groups", "is_part", "false_discovery_rate", "self_test", "embeddings", "confirmed", "packed_confirmed", "white_levels")
     LABELS_FIELD_NUMBER: _ClassVar[int]
     PACKED_LABELS_FIELD_NUMBER: _ClassVar[int]
     IMAGES_FIELD_NUMBER: _ClassVar[int]
@@ -159,6 +161,7 @@ class DetectLabelNoiseRequest(_message.Message):
     EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
     CONFIRMED_FIELD_NUMBER: _ClassVar[int]
     PACKED_CONFIRMED_FIELD_NUMBER: _ClassVar[int]
+    WHITE_LEVELS_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_labels: PackedArray
     images: _containers.RepeatedScalarFieldContainer[bytes]
@@ -179,7 +182,8 @@ class DetectLabelNoiseRequest(_message.Message):
     embeddings: Embeddings
     confirmed: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_confirmed: PackedArray
-    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., probabilities: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_probabilities: _Optional[_Union[PackedArray, _Mapping]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., threshold: _Optional[float] = ..., top_k: _Optional[int] = ..., seed: _Optional[int] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., is_part: _Optional[bool] = ..., false_discovery_rate: _Optional[float] = ..., self_test: _Optional[bool] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., confirmed: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_confirmed: _Optional[_Union[PackedArray, _Mapping]] = ...) -> None: ...
+    white_levels: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., probabilities: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_probabilities: _Optional[_Union[PackedArray, _Mapping]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., threshold: _Optional[float] = ..., top_k: _Optional[int] = ..., seed: _Optional[int] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., is_part: _Optional[bool] = ..., false_discovery_rate: _Optional[float] = ..., self_test: _Optional[bool] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., confirmed: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_confirmed: _Optional[_Union[PackedArray, _Mapping]] = ..., white_levels: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Skipped(_message.Message):
     __slots__ = ("index", "reason")
@@ -308,7 +312,7 @@ class Conflict(_message.Message):
     def __init__(self, indexes: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class DetectLabelNoiseResponse(_message.Message):
-    __slots__ = ("flagged", "score", "suggested", "likelihood", "classes", "confusion", "histogram", "noise_rate", "skipped", "warnings", "cached", "provenance", "conflicts", "embeddings", "probability", "doubtful", "self_test")
+    __slots__ = ("flagged", "score", "suggested", "likelihood", "classes", "confusion", "histogram", "noise_rate", "skipped", "warnings", "cached", "provenance", "conflicts", "embeddings", "probability", "doubtful", "self_test", "copies", "white_levels")
     FLAGGED_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
@@ -326,6 +330,8 @@ class DetectLabelNoiseResponse(_message.Message):
     PROBABILITY_FIELD_NUMBER: _ClassVar[int]
     DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
     SELF_TEST_FIELD_NUMBER: _ClassVar[int]
+    COPIES_FIELD_NUMBER: _ClassVar[int]
+    WHITE_LEVELS_FIELD_NUMBER: _ClassVar[int]
     flagged: _containers.RepeatedScalarFieldContainer[bool]
     score: _containers.RepeatedScalarFieldContainer[float]
     suggested: _containers.RepeatedScalarFieldContainer[str]
@@ -343,4 +349,6 @@ class DetectLabelNoiseResponse(_message.Message):
     probability: _containers.RepeatedScalarFieldContainer[float]
     doubtful: _containers.RepeatedScalarFieldContainer[bool]
     self_test: SelfTest
-    def __init__(self, flagged: _Optional[_Iterable[bool]] = ..., score: _Optional[_Iterable[float]] = ..., suggested: _Optional[_Iterable[str]] = ..., likelihood: _Optional[_Iterable[float]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., confusion: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., histogram: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., embeddings: _Optional[_Union[PackedArray, _Mapping]] = ..., probability: _Optional[_Iterable[float]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ...) -> None: ...
+    copies: _containers.RepeatedCompositeFieldContainer[Conflict]
+    white_levels: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, flagged: _Optional[_Iterable[bool]] = ..., score: _Optional[_Iterable[float]] = ..., suggested: _Optional[_Iterable[str]] = ..., likelihood: _Optional[_Iterable[float]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., confusion: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., histogram: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., embeddings: _Optional[_Union[PackedArray, _Mapping]] = ..., probability: _Optional[_Iterable[float]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., copies: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., white_levels: _Optional[_Iterable[float]] = ...) -> None: ...

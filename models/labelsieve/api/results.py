@@ -3,7 +3,7 @@
 A skipped row holds NaN, None or False, and is kept.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import numpy as np
@@ -60,12 +60,16 @@ class SelfTest:
 
 @dataclass(frozen=True)
 class Embeddings:
-    """A model's output. `values` has a row for each image, of NaN where the image is skipped."""
+    """A model's output. `values` has a row for each image, of NaN where the image is skipped.
+
+    `white_levels` are the values that count as white in these images of over 8 bits: of whole numbers, and of floats.
+    """
 
     values: NDArray[np.float32]
     skipped: list[Skipped]
     cached: bool
     model_hash: str
+    white_levels: list[float] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,3 +118,4 @@ class Detection(Result):
         Counts, About("For each given class, 20 likelihood bins over the rows whose prediction and label differ.")
     ]
     conflicts: Annotated[list[list[int]], About("Rows that are copies, or nearly, and whose labels disagree.")]
+    copies: Annotated[list[list[int]], About("For images and embeddings: all sets of rows that are copies, or nearly.")]

@@ -20,6 +20,7 @@ from labelsieve.data.options import only_one
 from labelsieve.errors import InputError
 from labelsieve.limits import Limits
 
+MISSING_LABEL = "The label is missing."
 _FILL_BY_DTYPE = {"b": False, "f": np.nan, "O": None}
 
 
@@ -91,7 +92,7 @@ def read_dataset(request: Request[Result], labels: Labels, evidence: Sequence[st
     dataset = Dataset(
         rows=rows,
         labels=labels,
-        skipped=[Skipped(row, "The label is missing.") for row in np.flatnonzero(is_missing).tolist()],
+        skipped=[Skipped(row, MISSING_LABEL) for row in np.flatnonzero(is_missing).tolist()],
         features=None if request.features is None else read_features(request.features, rows, limits),
         images=images,
         groups=None if request.groups is None else read_groups(request.groups, rows, limits),

@@ -12,6 +12,8 @@ from labelsieve.errors import ModelError
 
 FORMAT_VERSION = 1
 _PREFIX = "labelsieve."
+# A trained model without the key learnt from 16-bit images on their full scale.
+_WHITE_LEVELS_IF_ABSENT = (65535, 0)
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,9 @@ class ModelCard:
         if entries["format_version"] != str(FORMAT_VERSION):
             raise ModelError(f"The model's format is newer than version {FORMAT_VERSION}; upgrade labelsieve.")
         try:
-            return TypeAdapter(ModelCard).validate_python({name: json.loads(text) for name, text in entries.items()})
+            fields = {name: json.loads(text) for name, text in entries.items()}
+            if fields.get("cut") and isinstance(fields.get("preprocessing"), dict):
+                fields["preprocessing"].setdefault("white_levels", _WHITE_LEVELS_IF_ABSENT)
+            return TypeAdapter(ModelCard).validate_python(fields)
         except (ValidationError, json.JSONDecodeError) as error:
             raise ModelError("The model's metadata is damaged; train or copy the model again.") from error

@@ -1,6 +1,7 @@
 """A model's output for each image, cached by the image's content."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from labelsieve.context import PLAIN_CONTEXT, Context
 from labelsieve.data.dataset import Dataset, Labels
 from labelsieve.data.images import ImageSource, UnreadableImage, content_of, read_image_list
 from labelsieve.encoders.model import ImageModel
+from labelsieve.encoders.white_levels import UNKNOWN, WhiteLevels, brightest, is_deep, white_levels_of
 from labelsieve.errors import InputError, ModelError
 from labelsieve.threads import in_parallel
 
@@ -24,10 +26,12 @@ def embed_images(images: Any, model: ImageModel, context: Context = PLAIN_CONTEX
     return encode_images(images, model, context)
 
 
-def encode_images(images: Any, model: ImageModel | None, context: Context = PLAIN_CONTEXT) -> Embeddings:
-    """A backbone's embeddings, or a trained model's class probabilities."""
+def encode_images(
+    images: Any, model: ImageModel | None, context: Context = PLAIN_CONTEXT, white_elsewhere: WhiteLevels = UNKNOWN
+) -> Embeddings:
+    """A backbone's embeddings, or a trained model's class probabilities. The images may be only part of a set."""
     sources = read_image_list(images, context.limits)
-    return _encoded(dict(enumerate(sources)), len(sources), model, context)
+    return _encoded(dict(enumerate(sources)), len(sources), model, context, white_elsewhere)
 
 
 def with_images_encoded(dataset: Dataset[Labels], model: ImageModel | None, context: Context) -> Dataset[Labels]:
@@ -39,23 +43,33 @@ def with_images_encoded(dataset: Dataset[Labels], model: ImageModel | None, cont
     return dataset
 
 
-def _encoded(sources: Mapping[int, ImageSource], rows: int, model: ImageModel | None, context: Context) -> Embeddings:
+def _encoded(
+    sources: Mapping[int, ImageSource],
+    rows: int,
+    model: ImageModel | None,
+    context: Context,
+    white_elsewhere: WhiteLevels = UNKNOWN,
+) -> Embeddings:
     """With progress, the work goes in steps, and each is cached as it ends. Without, a slow cache delays it once."""
     if model is None:
         raise InputError("model is missing; name the trained model or the backbone that should read the images.")
     values = np.full((rows, model.output_width), np.nan, dtype=np.float32)
     failures: dict[int, str] = {}
+    deep = {row: source for row, source in sources.items() if is_deep(source)}
+    own, stored = white_levels_of(deep.values(), context.limits.pixels), model.card.preprocessing.white_levels
+    whole, floats = brightest([own, white_elsewhere])
+    preprocessing = replace(model.card.preprocessing, white_levels=(stored[0] or whole, stored[1] or floats))
 
     def key_for(row: int) -> str | None:
         try:
-            return ENCODING.key(model.hash, content_of(sources[row]))
+            return ENCODING.key(model.hash, content_of(sources[row]), str(row in deep and preprocessing.white_levels))
         except UnreadableImage as error:
             failures[row] = str(error)
             return None
 
     def run(row: int) -> Array | None:
         try:
-            return model.run(model.card.preprocessing.pixels_of(content_of(sources[row]), context.limits.pixels))
+            return model.run(preprocessing.pixels_of(content_of(sources[row]), context.limits.pixels))
         except UnreadableImage as error:
             failures[row] = str(error)
             return None
@@ -74,4 +88,5 @@ def _encoded(sources: Mapping[int, ImageSource], rows: int, model: ImageModel | 
             values[row] = np.nan if output is None else output
         if context.progress:
             context.progress("Reading images", min(start + step, len(waiting)), len(waiting))
-    return Embeddings(values, [Skipped(*failure) for failure in sorted(failures.items())], not computed_any, model.hash)
+    skipped = [Skipped(*failure) for failure in sorted(failures.items())]
+    return Embeddings(values, skipped, not computed_any, model.hash, list(own))

@@ -5,6 +5,7 @@ is slower, but allows short rows and cells of several lines, and knows where eac
 """
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,8 +20,9 @@ import pyarrow.csv
 
 from labelsieve.arrays import Indexes, Mask
 from labelsieve.errors import InputError
-from labelsieve.io.grid import TEXT, Grid, trimmed
+from labelsieve.io.grid import TEXT, CsvStyle, Grid, trimmed
 from labelsieve.io.numbers import MISSING_WORDS, is_missing, is_plain
+from labelsieve.io.options import FileOptions
 from labelsieve.io.records import Body, Layout, Record
 from labelsieve.io.sizes import check_size
 from labelsieve.io.text import TextFile
@@ -30,6 +32,7 @@ from labelsieve.threads import thread_count
 _SEPARATORS = ",;\t|"
 _LINES_TO_SNIFF, _CHARACTERS_TO_SNIFF = 200, 100_000
 _LONGEST_CELL = 2**24
+_LONG_RUN = re.compile(r'([^,;\t|"\r\n]{50})[^,;\t|"\r\n]+')
 _NULLS = sorted({spell(word) for word in MISSING_WORDS for spell in (str.lower, str.upper, str.title)})
 
 csv.field_size_limit(_LONGEST_CELL)
@@ -39,15 +42,15 @@ class _OpenQuoteError(Exception):
     """Its argument is the line."""
 
 
-def read_delimited(file: TextFile, known_column: str, no_header: bool, limits: Limits) -> Grid:
+def read_delimited(file: TextFile, known_column: str, options: FileOptions, limits: Limits) -> Grid:
     reader = _Reader(file, _separator_of(file))
     check_size(0, file.utf8.count(reader.separator.encode(), 0, file.starts[:_LINES_TO_SNIFF][-1]), limits)
     try:
-        return reader.grid(known_column, no_header, limits)
+        return reader.grid(known_column, options, limits)
     except _OpenQuoteError as error:
         if reader.separator == "\t":  # in TSV a quote is often just a character
             with suppress(_OpenQuoteError):
-                return replace(reader, has_quotes=False).grid(known_column, no_header, limits)
+                return replace(reader, has_quotes=False).grid(known_column, options, limits)
         raise InputError(f"Line {error} opens a quote that does not end with its cell; close or remove it.") from None
 
 
@@ -57,10 +60,10 @@ class _Reader:
     separator: str
     has_quotes: bool = True
 
-    def grid(self, known_column: str, no_header: bool, limits: Limits) -> Grid:
-        layout = Layout.of(self._records(self.file.lines()), known_column, no_header)
+    def grid(self, known_column: str, options: FileOptions, limits: Limits) -> Grid:
+        layout = Layout.of(self._records(self.file.lines()), known_column, options)
         check_size(self.file.line_count, self.file.line_count * layout.width, limits)
-        body = self._regular_body(layout) or layout.body_of(self._records(self.file.lines()), limits)
+        body = self._regular_body(layout) or layout.body_of(self._without_stray_quotes(layout), limits)
 
         def reread(columns: Sequence[int]) -> list[pa.ChunkedArray]:
             table = self._parsed(layout, dict.fromkeys(columns, TEXT)).take(body.lines - layout.first_data_line)
@@ -72,7 +75,7 @@ class _Reader:
                 columns=body.columns,
                 lines=body.lines,
                 only=lambda keep: self.file.without(body.lines[~keep], body.last_lines[~keep]),
-                has_decimal_commas={";": True, ",": False}.get(self.separator),
+                style=CsvStyle(self.separator, self.file.encoding),
                 reread=reread,
             )
         )
@@ -86,6 +89,21 @@ class _Reader:
                 yield Record(before + 1, before := reader.line_num, cells)
         except csv.Error:
             raise _OpenQuoteError(before + 1) from None
+
+    def _without_stray_quotes(self, layout: Layout) -> Iterator[Record]:
+        """A cell of several lines, each of which is a whole row, began and ended with quotes that were only text."""
+        plain = replace(self, has_quotes=False)
+        for record in self._records(self.file.lines()):
+            if record.line == record.last_line:
+                yield record
+                continue
+            numbers = range(record.line, record.last_line + 1)
+            rows = [one.cells for one in plain._records(map(self.file.line, numbers))]
+            are_rows = all(len(cells) == layout.width for cells in rows) and (
+                self.separator == "\t"
+                or all((one := layout.profile.likeness(cells)).like > one.unlike == 0 for cells in rows)
+            )
+            yield from map(Record, numbers, numbers, rows) if are_rows else [record]
 
     def _regular_body(self, layout: Layout) -> Body | None:
         """Columns that start with plain numbers are parsed at once, so that their text takes no memory."""
@@ -145,13 +163,17 @@ def _has_quotes_after_a_space(column: pa.ChunkedArray) -> bool:
 
 def _are_plain_numbers(cells: list[str]) -> bool:
     present = [cell for cell in map(str.strip, cells) if not is_missing(cell)]
-    return bool(present) and all(map(is_plain, present))
+    dotted = [cell for cell in present if "." in cell]
+    may_be_thousands = 0 < len(dotted) < len(present) and all(cell[-4:-3] == "." for cell in dotted)
+    return bool(present) and all(map(is_plain, present)) and not may_be_thousands
 
 
 def _separator_of(file: TextFile) -> str:
     """Spaces separate the cells only where nothing else does."""
     lines = islice(file.lines(), _LINES_TO_SNIFF)
-    sample = "".join(line for line in lines if line.strip())[:_CHARACTERS_TO_SNIFF].replace("\0", "")
+    # The sniffer's patterns take time that grows with the square of a cell's length.
+    shortened = (_LONG_RUN.sub(r"\1", line) for line in lines if line.strip())
+    sample = "".join(shortened)[:_CHARACTERS_TO_SNIFF].replace("\0", "")
     present = [mark for mark in _SEPARATORS if mark in sample]
     if len(present) < 2:
         return "".join(present) or " "

@@ -1,20 +1,23 @@
 """A file's way through the pipeline: it becomes a request, and the result is joined with its names and labels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Generic, Literal, Protocol
+from typing import Any, Generic, Literal, Protocol
 
 import numpy as np
 
 from labelsieve.api.requests import Answer, DetectRequest, Request
-from labelsieve.api.results import Detection, RegressionFilter
+from labelsieve.api.results import Detection, Notice, RegressionFilter, Skipped
 from labelsieve.arrays import Array
 from labelsieve.data.times import TimeKind
+from labelsieve.errors import InputError
 from labelsieve.io.dates import as_texts
-from labelsieve.io.image_set import ImageFiles, ImageSet
+from labelsieve.io.images.image_set import ImageFiles, ImageSet
 from labelsieve.io.label_copies import copies_of_classes, copies_of_numbers
 from labelsieve.io.labelled_table import ColumnUse, LabelledTable
+from labelsieve.io.phrases import quoted
+from labelsieve.io.sources import Source
 from labelsieve.io.table_file import Values
 
 
@@ -24,17 +27,51 @@ class Run(Protocol):
     def __call__(self, request: Request[Answer], /) -> Answer: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Findings(Generic[Answer]):
-    """`names` are row numbers or paths, as `named_by` says. Labels that are times are in seconds, as the result is."""
+    """Labels that are times are in seconds, as the result is."""
 
-    named_by: Literal["row", "path"]
-    names: Sequence[int | str]
     labels: Array
     result: Answer
-    table: LabelledTable | None = None
+    table: LabelledTable | None
+    images: ImageFiles | None
     columns: list[ColumnUse] = field(default_factory=list)
     time_kind: TimeKind | None = None
+
+    @property
+    def named_by(self) -> Literal["row", "path"]:
+        return "path" if self.images else "row"
+
+    @property
+    def names(self) -> Sequence[int | str]:
+        return self.images.names if self.images else range(1, len(self.labels) + 1)
+
+    @cached_property
+    def places(self) -> dict[str, Sequence[Any]]:
+        """What else lets a person find a row."""
+        places: dict[str, Sequence[Any]] = {}
+        if self.table:
+            places["line"] = self.table.file.grid.lines.tolist()
+            if (column := self.table.id_column) is not None:
+                places["id"] = self.table.file.texts(column).to_pylist()
+        if self.images:
+            places = {name: one for name, one in places.items() if one != self.images.names} | {**self.images.places}
+            places |= {"split": self.images.splits} if self.images.splits else {}
+        return places
+
+    @property
+    def assumed(self) -> list[Notice]:
+        parts = [part.assumed for part in (self.table, self.images) if part]
+        return list(dict.fromkeys(notice for part in parts for notice in part))
+
+    @cached_property
+    def leaks(self) -> list[list[int]]:
+        """Sets of copies that are in several splits."""
+        if not (self.images and self.images.splits):
+            return []
+        from labelsieve.io.images.leaks import copies_across_splits
+
+        return copies_across_splits(self.images, self.result.copies if isinstance(self.result, Detection) else [])
 
     def as_cells(self, values: Array) -> Array:
         """Values in the label's units, as a file holds them."""
@@ -52,27 +89,43 @@ class Findings(Generic[Answer]):
 Flagging = Findings[RegressionFilter | Detection]
 
 
-def judge_table(
-    table: LabelledTable, request: Request[Answer], run: Run, images: ImageFiles | None = None
-) -> Findings[Answer]:
-    """`request` has the options. With `images`, those are judged in place of the table's other columns."""
-    is_classes = isinstance(request, DetectRequest)
-    labels = np.array(table.class_labels(), dtype=object) if is_classes else table.numeric_labels()
-    shown, time_kind = (
-        (labels, None) if is_classes else (_as_parsed(table.parsed_labels), table.parsed_labels.time_kind)
-    )
-    request = replace(request, labels=labels, groups=table.groups)
+def judge_source(source: Source, request: Request[Answer], run: Run) -> Findings[Answer]:
+    """`request` has the options. Where there are images, those are judged in place of a table's other columns."""
+    table, images, is_classes = source.table, source.images, isinstance(request, DetectRequest)
+    time_kind, groups = None, table.groups if table else None
+    if isinstance(images, ImageSet):
+        if not is_classes:
+            raise InputError(
+                "These images have classes; use `labelsieve detect`, or give a list with a number for each."
+            )
+        labels = shown = np.array(images.labels, dtype=object)
+        groups = None if images.groups is None else [*images.groups]
+    elif table and is_classes:
+        labels = shown = np.array(table.class_labels(), dtype=object)
+    else:
+        assert table
+        labels, shown, time_kind = (
+            table.numeric_labels(),
+            _as_parsed(table.parsed_labels),
+            table.parsed_labels.time_kind,
+        )
+
+    request, warnings, columns = replace(request, labels=labels, groups=groups), source.warnings, []
     if images:
-        return Findings("path", images.names, shown, run(replace(request, images=images.paths)), table, [], time_kind)
-    result = run(replace(request, features=table.features))
-    copies = (copies_of_classes if is_classes else copies_of_numbers)(table.features, labels)
-    result = replace(result, warnings=[*result.warnings, *copies])
-    return Findings("row", range(1, len(labels) + 1), shown, result, table, table.uses, time_kind)
+        result, reasons = run(replace(request, images=images.sources)), dict(images.faults)
+    else:
+        assert table
+        result, reasons, columns = run(replace(request, features=table.features)), {}, table.uses
+        warnings = warnings + (copies_of_classes if is_classes else copies_of_numbers)(table.features, labels)
+    if not is_classes:
+        unread = (row.index for row in result.skipped if isinstance(shown[row.index], str))
+        reasons |= {row: f"The label {quoted(shown[row])} is not a number." for row in unread}
+    result = replace(result, warnings=[*result.warnings, *warnings], skipped=_reworded(result.skipped, reasons))
+    return Findings(labels=shown, result=result, table=table, images=images, columns=columns, time_kind=time_kind)
 
 
-def judge_images(images: ImageSet, request: DetectRequest, run: Run) -> Findings[Detection]:
-    result = run(replace(request, labels=images.labels, images=images.paths))
-    return Findings("path", images.names, np.array(images.labels, dtype=object), result)
+def _reworded(skipped: list[Skipped], reasons: Mapping[int, str]) -> list[Skipped]:
+    return [Skipped(row.index, reasons[row.index]) if row.index in reasons else row for row in skipped]
 
 
 def _as_parsed(labels: Values) -> Array:

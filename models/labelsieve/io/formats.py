@@ -4,10 +4,9 @@ import gzip
 from dataclasses import replace
 
 from labelsieve.errors import InputError
-from labelsieve.io import gzipped
+from labelsieve.io import arff, gzipped, json_lines, workbook
 from labelsieve.io.delimited import read_delimited
 from labelsieve.io.grid import Grid
-from labelsieve.io.json_lines import read_json_lines
 from labelsieve.io.options import FileOptions
 from labelsieve.io.sizes import check_unpacked_size
 from labelsieve.io.text import TextFile
@@ -19,26 +18,27 @@ def read_grid(content: bytes, known_column: str, options: FileOptions, limits: L
     if not content.startswith(gzipped.MAGIC):
         return _read_unpacked(content, known_column, options, limits)
     grid = _read_unpacked(gzipped.gunzipped(content, "The file", limits), known_column, options, limits)
-    return replace(grid, only=lambda keep: gzip.compress(grid.only(keep), mtime=0))
+    only = grid.only
+    return grid if only is None else replace(grid, only=lambda keep: gzip.compress(only(keep), mtime=0))
 
 
 def _read_unpacked(content: bytes, known_column: str, options: FileOptions, limits: Limits) -> Grid:
     check_unpacked_size(len(content), limits)
-    # These two are imported late, because their libraries take long to load.
-    if content.startswith(b"PK\x03\x04"):
-        from labelsieve.io.workbook import read_workbook
-
-        return read_workbook(content, known_column, options, limits)
+    if content.startswith((workbook.ZIP_MAGIC, workbook.XLS_MAGIC)):
+        return workbook.read_workbook(content, known_column, options, limits)
     if content.startswith(b"PAR1"):
-        from labelsieve.io.parquet import read_parquet
+        from labelsieve.io.parquet import read_parquet  # late, because its library takes long to load
 
         return read_parquet(content, limits)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("The file is an old or encrypted Excel workbook; save it as .xlsx, without a password.")
-    file = TextFile.of(content, limits)
-    start = b"".join(file.utf8[:1000].split())
-    if start.startswith(b"[{"):
-        raise InputError("The file is one JSON array; write it as JSON Lines, with one object on each line.")
-    if start.startswith(b'{"'):
-        return read_json_lines(file, limits)
-    return read_delimited(file, known_column, options.no_header, limits)
+    file = TextFile.of(content, options.encoding, limits)
+    return _read_text(file, known_column, options, limits).assuming(*file.assumed)
+
+
+def _read_text(file: TextFile, known_column: str, options: FileOptions, limits: Limits) -> Grid:
+    if arff.START.match(file.utf8):
+        return arff.read_arff(file, limits)
+    if start := json_lines.START.match(file.utf8):
+        if start[1]:
+            raise InputError("The file is one JSON array; write it as JSON Lines, with one object on each line.")
+        return json_lines.read_json_lines(file, known_column, limits)
+    return read_delimited(file, known_column, options, limits)

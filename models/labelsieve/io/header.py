@@ -2,14 +2,12 @@
 
 import itertools
 import statistics
-import unicodedata
 
 from labelsieve.io.numbers import is_number
+from labelsieve.io.row_profile import RowProfile
+from labelsieve.io.spellings import folded
 
-
-def folded(name: str) -> str:
-    """Text without the differences that people do not mean: letter case, spacing and the form of accents."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+_FEWEST_ROWS_TO_COMPARE = 4
 
 
 def find_start(records: list[list[str]], known_column: str) -> tuple[int, bool]:
@@ -18,20 +16,33 @@ def find_start(records: list[list[str]], known_column: str) -> tuple[int, bool]:
     usual = statistics.median_high(counts.values())
     whole = [at for at in counts if len(records[at]) >= usual]
     wide = [at for at in whole if counts[at] > usual / 2 or (counts[at] > 1 and _is_all_numbers(records[at]))]
-    before_data = list(itertools.takewhile(lambda at: not _looks_like_data(records[at]), wide))
-    naming = [at for at in before_data if folded(known_column) in map(folded, records[at])]
-    if naming:
+    before_data = list(itertools.takewhile(lambda at: not _is_mostly_numbers(records[at]), wide))
+    # A number is a column's position unless the first row has it.
+    searched = before_data[:1] if is_number(known_column) else before_data
+    if naming := [at for at in searched if known_column and folded(known_column) in map(folded, records[at])]:
         # A note such as "Label:, price" can stand just above the header.
         is_note = len(naming) > 1 and any(cell.endswith(":") for cell in records[naming[0]])
         return naming[is_note], True
-    if not before_data:
-        # Columns may be named by numbers, such as wavelengths, as long as the label is not.
-        names = [folded(cell) for cell in records[wide[0]] if not is_number(cell)]
-        return wide[0], bool(known_column) and folded(known_column) in names
-    return next((at for at in before_data if counts[at] >= usual - (usual > 2)), before_data[-1]), True
+    full = (at for at in before_data if counts[at] >= usual - (usual > 2))
+    start = next(full, before_data[-1]) if before_data else wide[0]
+    return start, _is_header(records[start], records[start + 1 :], known_column)
 
 
-def _looks_like_data(record: list[str]) -> bool:
+def _is_header(first: list[str], rest: list[list[str]], known_column: str) -> bool:
+    """Columns may be named by numbers, such as wavelengths, and a row may be all words."""
+    if known_column and folded(known_column) in [folded(cell) for cell in first if not is_number(cell)]:
+        return True
+    if len(rest) >= _FEWEST_ROWS_TO_COMPARE:
+        likeness = RowProfile(rest).likeness(first)
+        if likeness.words_for_figures and not likeness.categories:
+            return True
+        has_decimals = any(is_number(cell) and not cell.isdecimal() for cell in map(str.strip, first))
+        if not likeness.words_for_figures and (likeness.categories > likeness.new_categories or has_decimals):
+            return False
+    return not _is_mostly_numbers(first)
+
+
+def _is_mostly_numbers(record: list[str]) -> bool:
     cells = [cell.strip() for cell in record if cell.strip()]
     numbers = [cell for cell in cells if is_number(cell)]
     wholes = [int(cell) for cell in numbers if cell.isdecimal()]

@@ -1,5 +1,7 @@
 """JSON Lines: one object a line."""
 
+import re
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
@@ -8,22 +10,29 @@ import pyarrow as pa
 from pydantic_core import from_json
 
 from labelsieve.errors import InputError
-from labelsieve.io.grid import TEXT, Grid, as_text
+from labelsieve.io.grid import TEXT, Grid, as_text, trimmed
 from labelsieve.io.sizes import check_size
+from labelsieve.io.spellings import folded
 from labelsieve.io.text import TextFile
-from labelsieve.io.typed import grid_columns
+from labelsieve.io.typed import typed_grid
 from labelsieve.limits import Limits
 
+_COMMENTS = ("#", "//")
+START = re.compile(rb"(?:\s*(?:#|//)[^\r\n]*+)*+\s*(\[\s*)?\{\s*[\"}]")
+# A table may have this many cells for each value in the file. Past that, its rare keys are left out.
+_CELLS_A_VALUE = 20
 
-def read_json_lines(file: TextFile, limits: Limits) -> Grid:
-    objects = {number: _object_in(line, number) for number, line in enumerate(file.lines(), 1) if line.strip()}
-    keys = list(dict.fromkeys(key for fields in objects.values() for key in fields))
-    check_size(len(objects), len(keys) * len(objects), limits)
-    names, columns = grid_columns(
-        ((key, _column_of([fields.get(key) for fields in objects.values()])) for key in keys), limits
-    )
-    lines = np.array(list(objects))
-    return Grid(names=names, columns=columns, lines=lines, only=lambda keep: file.without(lines[~keep], lines[~keep]))
+
+def read_json_lines(file: TextFile, known_column: str, limits: Limits) -> Grid:
+    numbered = ((number, line.strip()) for number, line in enumerate(file.lines(), 1))
+    objects = {number: _object_in(line, number) for number, line in numbered if line and not line.startswith(_COMMENTS)}
+    counts, rows = Counter(key for fields in objects.values() for key in fields), len(objects)
+    fewest = rows / _CELLS_A_VALUE if len(counts) * rows > _CELLS_A_VALUE * counts.total() else 0
+    keys = {key: None for key, count in counts.items() if count >= fewest or folded(key) == folded(known_column)}
+    check_size(rows, len(keys) * rows, limits)
+    columns = ((key, _column_of([fields.get(key) for fields in objects.values()])) for key in keys)
+    lines, rare = np.array(list(objects)), [key for key in counts if key not in keys]
+    return typed_grid(columns, lines, lambda keep: file.without(lines[~keep], lines[~keep]), limits, rare)
 
 
 def _object_in(line: str, number: int) -> dict[str, Any]:
@@ -36,6 +45,11 @@ def _object_in(line: str, number: int) -> dict[str, Any]:
 def _column_of(values: list[Any]) -> pa.ChunkedArray:
     """Values of several types are read as a CSV file's would be."""
     with suppress(pa.ArrowException, OverflowError):
-        if not any(isinstance(value, dict | bool) for value in values):
+        if not any(_has_objects(value) or isinstance(value, bool) for value in values):
             return pa.chunked_array([values])
-    return pa.chunked_array([list(map(as_text, values))], TEXT)
+    return trimmed(pa.chunked_array([list(map(as_text, values))], TEXT))
+
+
+def _has_objects(value: Any) -> bool:
+    """Arrow would give each of them every key that any has."""
+    return isinstance(value, dict) or (isinstance(value, list) and bool(value) and _has_objects(value[0]))

@@ -1,34 +1,38 @@
-"""Columns that are nearly a copy of the label. An error that is in both cannot be seen."""
+"""Columns that are a copy of the label. An error that is in both cannot be seen."""
 
 from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
-from scipy.stats import spearmanr
 
 from labelsieve.api.results import Notice
 from labelsieve.arrays import Array
-from labelsieve.data.columns import Kind, kind_of
+from labelsieve.data.columns import Kind, kind_of, numbers_of
+from labelsieve.io.phrases import listed
 
 _AGREEMENT_OF_A_COPY = 0.97
-_ROWS_TO_COMPARE = 20_000
+_ROWS_TO_COMPARE, _FEWEST_ROWS = 20_000, 30
 
 
 def copies_of_numbers(features: pa.Table, labels: Array) -> list[Notice]:
+    """A copy, in any unit and however rounded, orders the rows as the label does. A good predictor only nearly does."""
+
     def is_copy(column: pa.ChunkedArray) -> bool:
         if kind_of(column) is not Kind.NUMBER or labels.dtype != float:
             return False
         rows = np.flatnonzero(~np.isnan(column.to_numpy() + labels))[:_ROWS_TO_COMPARE]
-        pairs = np.array([column.to_numpy()[rows], labels[rows]])
-        return len(rows) > 9 and np.ptp(pairs, axis=1).all() and abs(spearmanr(*pairs).statistic) > _AGREEMENT_OF_A_COPY
+        return len(rows) >= _FEWEST_ROWS and any(
+            _rise_together(column.to_numpy()[rows], sign * labels[rows]) for sign in (1, -1)
+        )
 
     return _notices(features, is_copy)
 
 
 def copies_of_classes(features: pa.Table, labels: Array) -> list[Notice]:
     def is_copy(column: pa.ChunkedArray) -> bool:
-        pairs = Counter(zip(map(str, column[:_ROWS_TO_COMPARE].to_pylist()), labels, strict=False))
+        values = np.nan_to_num(numbers_of(column[:_ROWS_TO_COMPARE])[:, 0], nan=np.inf).tolist()
+        pairs = Counter(zip(values, labels, strict=False))
         classes = len({label for _, label in pairs})
         commonest = pairs.most_common(classes)
         is_one_to_one = len({value for (value, _), _ in commonest}) == classes > 1
@@ -37,13 +41,17 @@ def copies_of_classes(features: pa.Table, labels: Array) -> list[Notice]:
     return _notices(features, is_copy)
 
 
+def _rise_together(values: Array, labels: Array) -> bool:
+    order = np.lexsort((labels, values))
+    steps, rises = np.diff(values[order]) > 0, np.diff(labels[order])
+    has_detail = min(steps.sum(), (rises != 0).sum()) >= (rises != 0).sum() / 10 > 0
+    return bool(has_detail and (rises[steps] < 0).mean() < 1 - _AGREEMENT_OF_A_COPY)
+
+
 def _notices(features: pa.Table, is_copy: Callable[[pa.ChunkedArray], bool]) -> list[Notice]:
-    return [
-        Notice(
-            "label_copy",
-            f"Column {name!r} is nearly a copy of the label. If one was made from the other, "
-            "it hides the label's errors: ignore it.",
-        )
-        for name, column in zip(features.column_names, features.columns, strict=True)
-        if is_copy(column)
+    names = [
+        repr(name) for name, column in zip(features.column_names, features.columns, strict=True) if is_copy(column)
     ]
+    subject = f"Columns {listed(names, 4)} are each" if len(names) > 1 else f"Column {listed(names)} is"
+    advice = "If one was made from the other, it hides the label's errors: ignore it."
+    return [Notice("label_copy", f"{subject} nearly a copy of the label. {advice}")] if names else []

@@ -3,27 +3,31 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from labelsieve.api.results import Notice
 from labelsieve.arrays import Array
 from labelsieve.data.columns import arrow_of
 from labelsieve.data.times import as_times
 from labelsieve.errors import InputError
-from labelsieve.io.class_names import class_names
+from labelsieve.io.class_names import ClassNames, class_names
 from labelsieve.io.dates import durations_from
-from labelsieve.io.grid import TEXT
-from labelsieve.io.header import folded
+from labelsieve.io.decimal_marks import CELLS_TO_POLL
+from labelsieve.io.grid import TEXT, holds_files, is_text
 from labelsieve.io.numbers import is_number, number_from
 from labelsieve.io.options import TableOptions
-from labelsieve.io.table_file import Values, read_table_file
-from labelsieve.limits import LIBRARY_LIMITS, Limits
+from labelsieve.io.phrases import counted, quoted
+from labelsieve.io.spellings import folded, merged_notices, respellings
+from labelsieve.io.table_file import TableFile, Values
 
-_ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|idx|row|unnamed: 0|__index_level_0__)|.*[a-z](ID|Id)")
+ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|idx|row|unnamed: 0|__index_level_0__)|.*[a-z](ID|Id)")
 # This many texts, all different, are ids or notes however they are spelled.
 _PLAINLY_DISTINCT = 2000
+_LONGEST_ID = 40
 
 
 @dataclass(frozen=True)
@@ -39,11 +43,11 @@ _Sorted = tuple[ColumnUse, list[pa.ChunkedArray]]
 
 
 class LabelledTable:
-    def __init__(
-        self, content: bytes, label: str, options: TableOptions | None = None, limits: Limits = LIBRARY_LIMITS
-    ) -> None:
-        options = options or TableOptions()
-        self.file = read_table_file(content, label, options, limits)
+    """`assumed` grows as the label and the features are read."""
+
+    def __init__(self, file: TableFile, label: str, options: TableOptions | None = None) -> None:
+        self.file, self._options = file, (options := options or TableOptions())
+        self.assumed = file.assumed
         self.label_column = self.file.find(label)
         self.label_name = self.file.names[self.label_column]
         self._groups_column = None if options.groups is None else self.file.find(options.groups)
@@ -54,12 +58,21 @@ class LabelledTable:
 
     @property
     def groups(self) -> list[str | None] | None:
-        return None if self._groups_column is None else class_names(self.file.texts(self._groups_column))
+        return None if self._groups_column is None else self._names_in(self._groups_column).names
+
+    @property
+    def id_column(self) -> int | None:
+        """The first that is named as one or, failing that, has a short text of its own in each row."""
+        others = [at for at in range(len(self.file.names)) if at != self.label_column]
+        named = (at for at in others if self._is_named_as_an_id(at) and not holds_files(self.file.grid.columns[at]))
+        distinct = (at for at in others if self._has_short_distinct_texts(at))
+        return next(chain(named, distinct), None)
 
     @cached_property
     def parsed_labels(self) -> Values:
         """Numbers, dates or durations, and any word or missing-value code as it stands."""
         values = self._finite_values(self.label_column)
+        self.assumed += values.assumed
         if values.words is not None and np.isnan(values.numbers).all():
             seconds = durations_from(values.words)
             return values if seconds is None else Values(seconds, time_kind="duration")
@@ -76,10 +89,14 @@ class LabelledTable:
                 f"Column {self.label_name!r} holds text ({self.file.texts(self.label_column)[row].as_py()[:40]!r} on "
                 f"line {self.file.grid.lines[row]}); name a column of numbers, or use `labelsieve detect` for classes."
             )
+        if labels.words is not None:
+            self._note_words_among_numbers(self.label_column, labels.words, "those rows are skipped")
         return labels.numbers
 
     def class_labels(self) -> list[str | None]:
-        names = class_names(self.file.texts(self.label_column))
+        read = self._names_in(self.label_column)
+        names = read.names
+        self.assumed += read.assumed
         distinct = {name for name in set(names) if name}
         if sum(is_number(name) and ("." in name or "," in name) for name in distinct) > 20:
             raise InputError(f"Column {self.label_name!r} holds measurements, not classes; use `labelsieve filter`.")
@@ -107,14 +124,15 @@ class LabelledTable:
             return ColumnUse(name, "label" if column == self.label_column else "groups"), []
         if column in self._ignored:
             return ColumnUse(name, "ignored", "as asked"), []
-        if pa.types.is_dictionary(self.file.grid.columns[column].type):  # declared a category
-            values = self._cleaned(Values.of_words(self.file.texts(column)))
-        else:
-            values = self._cleaned(self._finite_values(column))
+        if holds_files(cells := self.file.grid.columns[column]):
+            return ColumnUse(name, "ignored", "files"), []
+        values = Values.of_words(cells) if self.file.is_codes(column) else self._finite_values(column)
+        values = self._respelled(self._cleaned(values), name)
+        self.assumed += values.assumed
         numbers, words, rows = values.numbers, values.words, self.file.rows
-        counted, texts = rows - int(np.count_nonzero(np.isnan(numbers))), _count_of(words)
+        filled, texts = rows - int(np.count_nonzero(np.isnan(numbers))), _count_of(words)
         distinct_texts = len(words.dictionary) if words is not None else 0
-        if not counted + texts:
+        if not filled + texts:
             return ColumnUse(name, "ignored", "empty"), []
         if (numbers == numbers[0]).all() or (texts == rows and distinct_texts == 1):
             return ColumnUse(name, "ignored", "constant"), []
@@ -122,31 +140,59 @@ class LabelledTable:
             return ColumnUse(name, "number", "dates"), [arrow_of(as_times(numbers, "date"))]
         if self._is_named_as_an_id(column) and not (numbers % 1).any() and len(np.unique(numbers)) == rows:
             return ColumnUse(name, "ignored", "an id"), []  # in a file sorted by label, it would give the label away
-        parts = ([arrow_of(numbers)] if counted else []) + ([pa.chunked_array([words])] if texts else [])
-        if texts <= counted:
-            return ColumnUse(name, "number", f"{texts:,} cells of text" if texts else ""), parts
+        parts = ([arrow_of(numbers)] if filled else []) + ([pa.chunked_array([words])] if texts else [])
+        if texts <= filled:
+            self._note_words_among_numbers(column, words, "they count as categories")
+            return ColumnUse(name, "number", f"{counted(texts, 'cell')} of text" if texts else ""), parts
         distinct = distinct_texts + len(np.unique(numbers[~np.isnan(numbers)]))
-        if distinct == counted + texts > 1:
+        if distinct == filled + texts > 1:
             return ColumnUse(name, "ignored", "different text in every row"), []
         return ColumnUse(name, "category", f"{distinct:,} values"), parts
 
     def _is_named_as_an_id(self, column: int) -> bool:
         name = self.file.names[column]
         is_unnamed_first = self.file.grid.has_header and column == 0 and name == "1"
-        return is_unnamed_first or bool(_ID_NAME.fullmatch(name))
+        return is_unnamed_first or bool(ID_NAME.fullmatch(name))
+
+    def _has_short_distinct_texts(self, column: int) -> bool:
+        if not is_text(self.file.grid.columns[column]) or self.file.is_mostly_numbers(column):
+            return False
+        sample = self.file.sample(column)
+        is_distinct = len(sample.unique()) == min(self.file.rows, CELLS_TO_POLL)
+        return is_distinct and pc.max(pc.utf8_length(sample)).as_py() <= _LONGEST_ID and not self.file.is_times(column)
+
+    def _names_in(self, column: int) -> ClassNames:
+        is_typed = pa.types.is_dictionary(self.file.grid.columns[column].type)
+        return class_names(self.file.texts(column), is_exact=self._options.exact_names, is_typed=is_typed)
+
+    def _note_words_among_numbers(self, column: int, words: pa.Array | None, outcome: str) -> None:
+        if words is not None and (count := _count_of(words)):
+            row = pc.index(words.is_valid(), True).as_py()
+            example = f"{quoted(words[row].as_py())} on line {self.file.grid.lines[row]}"
+            message = f"No number in {counted(count, 'cell')} of {self.file.names[column]!r}, such as {example}"
+            self.assumed.append(Notice("unread_cells", f"{message}; {outcome}."))
 
     def _cleaned(self, values: Values) -> Values:
-        """Declared codes become gaps, and North, NORTH and north one category."""
+        """Declared codes become gaps."""
         numbers, words = values.numbers, values.words
         if self._missing_numbers and not values.time_kind:
             numbers = np.where(np.isin(numbers, self._missing_numbers), np.nan, numbers)
-        if words is not None and not _count_of(words) == len(words.dictionary) > _PLAINLY_DISTINCT:
-            meanings = (folded(word) for word in words.dictionary.to_pylist())
-            merged = pa.array(
-                [None if one in self._missing_words else one for one in meanings], TEXT
-            ).dictionary_encode()
-            words = merged.take(words.indices)
+        if words is not None and self._missing_words:
+            distinct = words.dictionary.to_pylist()
+            words = _renamed(words, [None if folded(word) in self._missing_words else word for word in distinct])
         return replace(values, numbers=numbers, words=words)
+
+    def _respelled(self, values: Values, name: str) -> Values:
+        """North, NORTH and north are one category."""
+        words = values.words
+        if words is None or self._options.exact_names or _count_of(words) == len(words.dictionary) > _PLAINLY_DISTINCT:
+            return values
+        distinct = words.dictionary.to_pylist()
+        counts = np.bincount(words.indices.drop_null().to_numpy(), minlength=len(distinct))
+        if not (merged := respellings([distinct[at] for at in np.argsort(-counts, kind="stable")])):
+            return values
+        words = _renamed(words, [merged.get(word, word) for word in distinct])
+        return replace(values, words=words, assumed=values.assumed + merged_notices(merged, repr(name)))
 
     def _finite_values(self, column: int) -> Values:
         values = self.file.values(column)
@@ -157,6 +203,10 @@ class LabelledTable:
                 "write a finite number, or leave the cell empty."
             )
         return values
+
+
+def _renamed(words: pa.DictionaryArray, names: list[str | None]) -> pa.DictionaryArray:
+    return pa.array(names, TEXT).dictionary_encode().take(words.indices)
 
 
 def _count_of(words: pa.Array | None) -> int:

@@ -1,4 +1,4 @@
-"""How to read a table file. The command options and the upload's fields are derived from these classes."""
+"""How to read a file. The command options and the upload's fields are derived from these classes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,12 +9,20 @@ from labelsieve.api.declaration import About
 
 @dataclass(frozen=True, kw_only=True)
 class FileOptions:
+    header: Annotated[bool, About("The first line names the columns, though it looks like data.")] = False
     no_header: Annotated[bool, About("The first line is data. Columns go by number, or last.")] = False
     sheet: Annotated[str | None, About("The sheet of a workbook that has several.", metavar="NAME")] = None
+    encoding: Annotated[str | None, About("The text's encoding, such as cp1253 or big5.", metavar="NAME")] = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableOptions(FileOptions):
+class SourceOptions(FileOptions):
+    images: Annotated[str | None, About("The column that names or holds the images.", metavar="COLUMN")] = None
+    exact_names: Annotated[bool, About("Take classes as written: Cat is not cat, and NA is a class.")] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions(SourceOptions):
     groups: Annotated[
         str | None, About("Rows that share this column's value do not vouch for each other.", metavar="COLUMN")
     ] = None

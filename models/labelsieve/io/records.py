@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,10 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from labelsieve.api.results import Notice
 from labelsieve.arrays import Indexes
 from labelsieve.errors import InputError
 from labelsieve.io.grid import TEXT, Grid, trimmed
 from labelsieve.io.header import find_start
+from labelsieve.io.options import FileOptions
+from labelsieve.io.phrases import quoted
+from labelsieve.io.row_profile import RowProfile, is_figure
 from labelsieve.io.sizes import check_size
 from labelsieve.limits import Limits
 
@@ -41,15 +46,28 @@ class Layout:
     first: Record
     has_header: bool
     sample: list[Record]
+    assumed: list[Notice]
 
     @classmethod
-    def of(cls, records: Iterable[Record], known_column: str, no_header: bool) -> "Layout":
+    def of(cls, records: Iterable[Record], known_column: str, options: FileOptions) -> "Layout":
+        if options.header and options.no_header:
+            raise InputError("--header and --no-header are both set; give one of them.")
         head = list(islice((record for record in records if _is_filled(record.cells)), _RECORDS_TO_SEARCH))
         if not head:
             raise InputError("The file is empty; give a table with rows.")
         start, has_header = find_start([record.cells for record in head], known_column)
-        has_header = has_header and not no_header
-        return cls(head[start], has_header, head[start + has_header :])
+        assumed = []
+        if start:
+            title = quoted(" ".join(head[0].cells).strip())
+            assumed.append(Notice("not_data", f"Read from line {head[start].line}; above it is {title}."))
+        if not (has_header or options.header or options.no_header):
+            assumed.append(Notice("no_header", f"Read line {head[start].line} as data; --header takes it for names."))
+        has_header = options.header or (has_header and not options.no_header)
+        return cls(head[start], has_header, head[start + has_header :], assumed)
+
+    @cached_property
+    def profile(self) -> RowProfile:
+        return RowProfile([record.cells for record in self.sample if record.line == record.last_line])
 
     @property
     def width(self) -> int:
@@ -81,15 +99,17 @@ class Layout:
         while len(columns) > 1 and not heads[len(columns) - 1] and _is_empty(columns[-1]):
             columns.pop()
         names = [(self.has_header and head) or str(number) for number, head in enumerate(heads[: len(columns)], 1)]
-        return replace(grid, names=names, columns=columns, has_header=self.has_header)
+        return replace(grid, names=names, columns=columns, has_header=self.has_header).assuming(*self.assumed)
 
     def _fitted(self, record: Record) -> list[str]:
         cells = record.cells
         if _is_filled(cells[self.width :]):
-            raise InputError(
-                f"Line {record.line} has {len(cells)} cells and line {self.first.line} has {self.width}; "
-                "put quotes around a cell that holds the separator."
-            )
+            if not self.profile.has_figures or self.profile.likeness(cells).like or is_figure(cells[-1].strip()):
+                raise InputError(
+                    f"Line {record.line} has {len(cells)} cells and line {self.first.line} has {self.width}; "
+                    "put quotes around a cell that holds the separator."
+                )
+            cells = [", ".join(cells)]  # a note
         return cells if len(cells) == self.width else (cells + [""] * self.width)[: self.width]
 
 

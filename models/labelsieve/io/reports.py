@@ -1,14 +1,23 @@
 """The files that findings are written to."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from labelsieve.api.declaration import declared
 from labelsieve.api.results import Classes, Codes, Detection, Flags, Numbers, RegressionFilter
+from labelsieve.arrays import spread
+from labelsieve.errors import InputError
 from labelsieve.io.csv_writer import as_csv
 from labelsieve.io.findings import Flagging
+from labelsieve.io.grid import CsvStyle
+from labelsieve.io.images.image_set import ImageSet
+from labelsieve.io.labelled_table import LabelledTable
+from labelsieve.io.phrases import listed
 
 # These have their places in a report. A result's other per-row fields follow in the order of their declaration.
 _LEADING = {
@@ -30,36 +39,75 @@ def report(findings: Flagging) -> bytes:
             values = findings.as_cells(values) if field.name in _IN_THE_LABELS_UNITS else values
             columns[field.name] = [None] * len(rows) if values is None else values
     if isinstance(result, Detection):
-        conflicts = {row: number for number, members in enumerate(result.conflicts, 1) for row in members}
-        columns["conflict"] = list(map(conflicts.get, rows))
+        columns["conflict"] = _numbered(result.conflicts, len(rows))
+    columns |= findings.places | ({"leak": _numbered(findings.leaks, len(rows))} if "split" in findings.places else {})
     first = {findings.named_by: findings.names, "label": findings.as_cells(findings.labels)}
     return as_csv(list((first | dict.fromkeys(_LEADING[type(result)]) | columns).items()))
+
+
+def check_can_be_kept(table: LabelledTable) -> None:
+    if table.file.grid.only is None:
+        raise InputError(
+            "Only an .xlsx workbook can be written again with nothing lost; give --output the ending .csv for the "
+            "values alone, or use --suggestions."
+        )
 
 
 def kept(findings: Flagging) -> bytes:
     """The input again, less its flagged rows."""
     assert findings.table is not None
+    check_can_be_kept(findings.table)
+    assert findings.table.file.grid.only
     return findings.table.file.grid.only(~findings.result.flagged)
 
 
+def kept_values(findings: Flagging) -> bytes:
+    """As `kept`, but the cells' values alone, as CSV."""
+    assert findings.table is not None
+    is_kept = ~spread(findings.result.flagged, findings.table.file.is_data, False)
+    return as_csv([(name, texts.filter(is_kept).to_pylist()) for name, texts in _all_texts(findings.table)])
+
+
+def corrected_annotations(findings: Flagging) -> dict[Path, bytes]:
+    """A flagged box gets its suggested class. Dropped, it would teach a detector that nothing is there."""
+    assert isinstance(findings.images, ImageSet) and findings.images.corrected
+    flagged = np.flatnonzero(findings.result.flagged).tolist()
+    return findings.images.corrected({row: str(findings.result.suggested[row]) for row in flagged})
+
+
 def suggestions(findings: Flagging) -> bytes:
-    """Every row as CSV, with a suggestion beside each flagged label."""
+    """Every row as CSV in the input's style, with a suggestion beside each flagged label."""
     table, result = findings.table, findings.result
     assert table is not None
-    texts = table.file.grid.texts(range(len(table.file.names)))
-    columns: list[tuple[str, Any]] = [
-        (name, one.to_pylist()) for name, one in zip(table.file.names, texts, strict=True)
-    ]
-    shown = np.full(len(result.flagged), None)
+    columns: list[tuple[str, Any]] = [(name, texts.to_pylist()) for name, texts in _all_texts(table)]
+    shown, style = np.full(len(result.flagged), None), table.file.grid.style or CsvStyle()
     shown[result.flagged] = findings.as_cells(result.suggested[result.flagged])
     if isinstance(result, RegressionFilter) and not findings.time_kind:
         shown[result.flagged] = list(map(_rounded, shown[result.flagged], result.slip[result.flagged]))
-    name, after = table.label_name, table.label_column + 1
-    columns[after:after] = [(f"{name}_suggested", shown), (f"{name}_flagged", result.flagged)]
-    return as_csv(columns)
+        style = replace(style, has_decimal_commas=table.parsed_labels.has_decimal_commas)
+    added = {
+        "suggested": spread(shown, table.file.is_data, None),
+        "flagged": spread(result.flagged, table.file.is_data, False),
+    }
+    after = table.label_column + 1
+    columns[after:after] = [(f"{table.label_name}_{name}", values) for name, values in added.items()]
+    return as_csv(columns, replace(style, separator=style.separator.replace(" ", ",")))
 
 
 WRITERS: dict[str, Callable[[Flagging], bytes]] = {"report": report, "kept": kept, "suggestions": suggestions}
+
+
+def _all_texts(table: LabelledTable) -> list[tuple[str, pa.ChunkedArray]]:
+    """With the rows that are not data."""
+    grid = table.file.whole
+    if grid.left_out:
+        raise InputError(f"As CSV the table would lose {listed(grid.left_out, 4)}; use --output or --report.")
+    return list(zip(grid.names, grid.texts(range(len(grid.names))), strict=True))
+
+
+def _numbered(sets: list[list[int]], rows: int) -> list[int | None]:
+    numbers = {row: number for number, members in enumerate(sets, 1) for row in members}
+    return list(map(numbers.get, range(rows)))
 
 
 def _rounded(suggested: float, slip: str | None) -> float:

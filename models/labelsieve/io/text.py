@@ -7,12 +7,16 @@ from dataclasses import dataclass
 import chardet
 import numpy as np
 
+from labelsieve.api.results import Notice
 from labelsieve.arrays import Indexes
 from labelsieve.errors import InputError
+from labelsieve.io.phrases import quoted
 from labelsieve.io.sizes import check_size
 from labelsieve.limits import Limits
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+# Those that spreadsheets save in. With more to choose from, short Western text is often mistaken.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949"]
+_KNOWN_AS = {"gb18030": "GBK or GB18030", "cp932": "Shift JIS", "cp949": "EUC-KR"}
 _PIECE_BYTES = 2**20
 _CR, _LF = b"\r\n"
 
@@ -24,20 +28,21 @@ class TextFile:
     utf8: bytes
     encoding: str
     starts: Indexes
+    assumed: list[Notice]
 
     @classmethod
-    def of(cls, content: bytes, limits: Limits) -> "TextFile":
-        found = chardet.detect(
-            content,
-            max_bytes=len(content) + 1,
-            include_encodings=_ENCODINGS,
-            no_match_encoding=None,
-            compat_names=False,
-        )
-        if (encoding := found["encoding"]) is None:
-            raise InputError("The file is not a table; give CSV in UTF-8, TSV, Excel (.xlsx), Parquet or JSON Lines.")
-        utf8 = content if encoding == "utf-8" else content.decode(encoding).encode()
-        return cls(utf8, encoding, _line_starts(utf8, limits))
+    def of(cls, content: bytes, stated_encoding: str | None, limits: Limits) -> "TextFile":
+        encoding = stated_encoding or _encoding_of(content)
+        try:
+            utf8 = content if encoding == "utf-8" and not stated_encoding else content.decode(encoding).encode()
+        except (LookupError, UnicodeError):
+            raise InputError(
+                f"The file is not text in {quoted(encoding)}; give --encoding the name of its own, such as cp1253."
+            ) from None
+        name = _KNOWN_AS.get(encoding, encoding.replace("cp", "Windows-"))
+        notice = Notice("encoding", f"Read the text as {name} ({encoding}); if names look wrong, give --encoding.")
+        is_assumed = not stated_encoding and not encoding.startswith("utf-8")
+        return cls(utf8, encoding, _line_starts(utf8, limits), [notice] * is_assumed)
 
     @property
     def line_count(self) -> int:
@@ -57,6 +62,17 @@ class TextFile:
         spans = zip([0, *self.starts[lasts]], [*self.starts[firsts - 1], len(view)], strict=True)
         kept = b"".join(view[start:end] for start, end in spans)
         return kept if self.encoding == "utf-8" else kept.decode().encode(self.encoding)
+
+
+def _encoding_of(content: bytes) -> str:
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
+    )
+    if (encoding := found["encoding"]) is None:
+        raise InputError(
+            "The file is not a table; give CSV, a workbook, Parquet, JSON Lines or ARFF, or name its --encoding."
+        )
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 def _line_starts(text: bytes, limits: Limits) -> Indexes:

@@ -1,25 +1,50 @@
 """The columns of a format that has types of its own, in the types that a `Grid` holds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from labelsieve.api.results import Notice
+from labelsieve.arrays import Indexes, Mask
 from labelsieve.data.columns import TIME_TYPE
-from labelsieve.io.grid import as_texts, trimmed
+from labelsieve.io.grid import TEXT, Grid, as_texts, holds_files
+from labelsieve.io.phrases import listed
 from labelsieve.io.sizes import check_size
 from labelsieve.limits import Limits
 
 _Named = tuple[str, pa.ChunkedArray]
 
 
-def grid_columns(columns: Iterable[_Named], limits: Limits) -> tuple[list[str], list[pa.ChunkedArray]]:
-    names, flat = [], []
+def typed_grid(
+    columns: Iterable[_Named],
+    lines: Indexes,
+    only: Callable[[Mask], bytes],
+    limits: Limits,
+    left_out: Iterable[str] = (),
+) -> Grid:
+    """A column of `TEXT` is read as a CSV file's would be. Any other string stays a string."""
+    names, originals, left_out = [], [], list(left_out)
     for name, column in _flattened(columns):
+        if pa.types.is_nested(column.type) and "[ns" in str(column.type):  # only pandas could make text of it
+            left_out.append(name)
+            continue
         names.append(name)
-        flat.append(_in_grid_type(column))
-        check_size(len(column), len(column) * len(flat), limits)
-    return names, flat
+        originals.append(column)
+        check_size(len(column), len(column) * len(names), limits)
+    unread = Notice(
+        "unread_columns", f"Left out columns that few rows have, or that nest times: {listed(left_out, 4)}."
+    )
+    return Grid(
+        names=names,
+        columns=list(map(_in_grid_type, originals)),
+        lines=lines,
+        only=only,
+        is_typed=True,
+        reread=lambda chosen: [as_texts(_without_views(originals[at])) for at in chosen],
+        left_out=left_out,
+        assumed=[unread] if left_out else [],
+    )
 
 
 def _flattened(columns: Iterable[_Named]) -> Iterator[_Named]:
@@ -35,19 +60,21 @@ def _flattened(columns: Iterable[_Named]) -> Iterator[_Named]:
             yield name, column
 
 
+def _without_views(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Few of Arrow's functions take them."""
+    plain = {pa.string_view(): pa.string(), pa.binary_view(): pa.large_binary()}.get(column.type)
+    return column.cast(plain) if plain else column
+
+
 def _in_grid_type(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    column = _without_views(column)
     kind, types = column.type, pa.types
-    if types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind):
+    if types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind) or holds_files(column):
         return column
     if types.is_timestamp(kind) or types.is_date(kind):
         return column.cast(TIME_TYPE, safe=False)
     if types.is_duration(kind):
         return column.cast(pa.duration("us"), safe=False)
-    if types.is_dictionary(kind) and types.is_primitive(kind.value_type):
+    if types.is_dictionary(kind):
         return column
-    is_text = (kind.value_type if types.is_dictionary(kind) else kind) in (
-        pa.string(),
-        pa.large_string(),
-        pa.string_view(),
-    )
-    return trimmed(column) if is_text else as_texts(column)
+    return column.dictionary_encode() if kind == pa.string() else as_texts(column) if kind != TEXT else column

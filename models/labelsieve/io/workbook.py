@@ -1,76 +1,115 @@
-"""Excel workbooks."""
+"""Reading workbooks. A formula reads as its saved value."""
 
 import io
 import warnings
 import zipfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
-import openpyxl
-from openpyxl.cell import WriteOnlyCell
-
+from labelsieve.api.results import Notice
 from labelsieve.arrays import Mask
 from labelsieve.errors import InputError
 from labelsieve.io.grid import Grid, as_text
 from labelsieve.io.options import FileOptions
 from labelsieve.io.records import Layout, Record
 from labelsieve.io.sizes import check_size, check_unpacked_size
+from labelsieve.io.spellings import folded
 from labelsieve.limits import Limits
+
+ZIP_MAGIC, XLS_MAGIC = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ROWS_TO_SEARCH = 100
+# Further to the right than this, an empty column is not counted.
+_NEAR_COLUMNS = 100
+
+# By each sheet's name, a function that gives its rows from the first, with None for an empty cell.
+_Sheets = Mapping[str, Callable[[], Iterable[Sequence[Any]]]]
 
 
 def read_workbook(content: bytes, known_column: str, options: FileOptions, limits: Limits) -> Grid:
-    """A formula reads as its saved value. The kept rows are written as values too: its references would shift."""
     try:
-        check_unpacked_size(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist()), limits)
+        parts = zipfile.ZipFile(io.BytesIO(content)).infolist() if content.startswith(ZIP_MAGIC) else []
+        check_unpacked_size(sum(part.file_size for part in parts), limits)
+        is_xlsx = any(part.filename == "xl/workbook.xml" for part in parts)
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that openpyxl does not know
-            workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            sheet = _chosen_sheet(workbook, options.sheet, known_column)
-            rows, cells = [], 0
-            for row in sheet.iter_rows():
-                rows.append([(cell.value, cell.number_format) for cell in row])
-                check_size(len(rows), cells := cells + max(1, len(row)), limits)
+            sheets = _xlsx_sheets(content) if is_xlsx else _other_sheets(content)
+            name, has_rivals = _chosen_sheet(sheets, options.sheet, known_column)
+            records = _records_of(sheets[name](), limits)
     except InputError:
         raise
-    except Exception as error:  # a damaged file can fail in the zip, the XML or openpyxl itself
-        raise InputError("The file is not a whole Excel workbook; save it again as .xlsx or CSV.") from error
+    except Exception as error:  # a damaged file can fail in the zip, the XML or the library itself
+        raise InputError(
+            "The file is not a whole Excel or OpenDocument workbook, or has a password; save it again as .xlsx or CSV."
+        ) from error
 
-    records = [Record(line, line, [as_text(value) for value, _ in row]) for line, row in enumerate(rows, 1)]
-    layout = Layout.of(records, known_column, options.no_header)
+    layout = Layout.of(records, known_column, options)
     body = layout.body_of(records, limits)
 
     def only(keep: Mask) -> bytes:
-        dropped = set(body.lines[~keep].tolist())
-        copy = openpyxl.Workbook(write_only=True)
-        page = copy.create_sheet(sheet.title)
-        for line, row in enumerate(rows, 1):
-            if line not in dropped:
-                page.append([_cell(page, *cell) for cell in row])
-        written = io.BytesIO()
-        copy.save(written)
-        return written.getvalue()
+        from labelsieve.io.xlsx_rows import without_rows
 
-    return layout.named(Grid(names=[], columns=body.columns, lines=body.lines, only=only))
+        return without_rows(content, name, body.lines[~keep].tolist())
+
+    grid = layout.named(Grid(names=[], columns=body.columns, lines=body.lines, only=only if is_xlsx else None))
+    return grid.assuming(Notice("sheet", f"Read the sheet {name!r}; --sheet names another.")) if has_rivals else grid
 
 
-def _chosen_sheet(workbook: Any, name: str | None, known_column: str) -> Any:
-    def heads(sheet: Any) -> set[str]:
-        rows = sheet.iter_rows(max_row=100, values_only=True)
-        return {as_text(cell).strip().casefold() for row in rows for cell in row} - {""}
+def _xlsx_sheets(content: bytes) -> _Sheets:
+    """openpyxl keeps every digit of a long number, and takes no memory for the empty cells before a far one."""
+    import openpyxl
 
-    for sheet in workbook.worksheets:
+    sheets: list[Any] = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
+    for sheet in sheets:
         sheet.reset_dimensions()  # some programs state them wrongly
-    filled = [sheet for sheet in workbook.worksheets if heads(sheet)] or workbook.worksheets[:1]
+    return {sheet.title: partial(sheet.iter_rows, values_only=True) for sheet in sheets}
+
+
+def _other_sheets(content: bytes) -> _Sheets:
+    import python_calamine
+
+    workbook = python_calamine.load_workbook(io.BytesIO(content))
+
+    def rows(name: str) -> Iterator[list[Any]]:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        for row in sheet.to_python(skip_empty_area=False, empty_as_none=True):
+            yield [
+                int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15 else cell
+                for cell in row
+            ]
+
+    return {name: partial(rows, name) for name in workbook.sheet_names}
+
+
+def _chosen_sheet(sheets: _Sheets, name: str | None, known_column: str) -> tuple[str, bool]:
+    """Also whether it was picked from several."""
+    heads = {
+        title: {folded(cell) for row in islice(rows(), _ROWS_TO_SEARCH) for cell in _filled(row).values()} - {""}
+        for title, rows in sheets.items()
+    }
+    filled = [title for title in sheets if heads[title]] or list(sheets)[:1]
     if name is None:
-        chosen = [sheet for sheet in filled if known_column.casefold() in heads(sheet)] or filled
+        chosen = [title for title in filled if folded(known_column) in heads[title]] or filled
     else:
-        chosen = [sheet for sheet in filled if sheet.title.casefold() == name.casefold()]
+        chosen = [title for title in filled if folded(title) == folded(name)]
     if len(chosen) != 1:
-        raise InputError(f"Name the sheet to read (--sheet): {', '.join(sheet.title for sheet in chosen or filled)}.")
-    return chosen[0]
+        raise InputError(f"Name the sheet to read (--sheet): {', '.join(chosen or filled)}.")
+    return chosen[0], name is None and len(filled) > 1
 
 
-def _cell(page: Any, value: Any, number_format: str | None) -> Any:
-    cell = WriteOnlyCell(page, value)
-    if isinstance(value, str) and value.startswith("="):
-        cell.data_type = "s"  # it was text, and must not become a formula
-    cell.number_format = number_format or "General"
-    return cell
+def _records_of(rows: Iterable[Sequence[Any]], limits: Limits) -> list[Record]:
+    filled, count = {}, 0
+    for line, row in enumerate(rows, 1):
+        if cells := _filled(row):
+            filled[line] = cells
+            check_size(len(filled), count := count + len(cells), limits)
+    used = {at for cells in filled.values() for at in cells}
+    columns = sorted(used.union(range(max((at for at in used if at < _NEAR_COLUMNS), default=0))))
+    check_size(len(filled), len(filled) * len(columns), limits)
+    return [Record(line, line, [cells.get(at, "") for at in columns]) for line, cells in filled.items()]
+
+
+def _filled(row: Sequence[Any]) -> dict[int, str]:
+    """It stops at the last one, since a styled cell can make a row thousands of empty ones long."""
+    present = ((at, as_text(cell)) for at, cell in enumerate(row) if cell is not None)
+    return dict(islice(present, len(row) - row.count(None)))

@@ -42,7 +42,7 @@ def merged_groups(groups: Indexes | None, copies: Indexes | None, fewest: int) -
     if groups is None or copies is None:
         joined = copies if groups is None else groups
     else:
-        joined = _components(groups, copies + groups.max() + 1, groups.max() + copies.max() + 2)[groups]
+        joined = components(groups, copies + groups.max() + 1, groups.max() + copies.max() + 2)[groups]
     return joined if joined is None or len(np.unique(joined)) >= fewest else groups
 
 
@@ -56,9 +56,9 @@ def _near_copies(points: Floats, share: float) -> Indexes:
     neighbours = nearest_others(points, _NEIGHBOURS)
     distances = np.column_stack([np.linalg.norm(points - points[column], axis=1) for column in neighbours.T])
     rows, ranks = np.nonzero(distances < share * np.median(distances[:, -1]))
-    return _components(rows, neighbours[rows, ranks], len(points))
+    return components(rows, neighbours[rows, ranks], len(points))
 
 
-def _components(starts: Indexes, ends: Indexes, size: int) -> Indexes:
+def components(starts: Indexes, ends: Indexes, size: int) -> Indexes:
     links = coo_array((np.ones(len(starts), dtype=bool), (starts, ends)), shape=(size, size))
     return np.asarray(connected_components(links, directed=False)[1], dtype=np.intp)

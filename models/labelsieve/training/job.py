@@ -83,7 +83,7 @@ def train(
     }
     cut = fit_stored_cut(trained.probabilities, training_set.labels, list(training_set.classes))
     card = ModelCard(
-        training_set.classes, chosen.PREPROCESSING, cut, {**facts, **trained.facts, "version": __version__}
+        training_set.classes, training_set.preprocessing, cut, {**facts, **trained.facts, "version": __version__}
     )
     export(trained.scorer, card, Path(output))
     checkpoint.path.unlink(missing_ok=True)

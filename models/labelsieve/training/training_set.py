@@ -2,7 +2,7 @@
 
 import hashlib
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from labelsieve.data.cells import check_length
 from labelsieve.data.class_labels import ClassLabels, check_are_classes, read_class_labels
 from labelsieve.data.images import ImageSource, UnreadableImage, content_of, read_image_list
 from labelsieve.encoders.decoding import Pixels, Preprocessing
+from labelsieve.encoders.white_levels import white_levels_of
 from labelsieve.errors import InputError
 from labelsieve.threads import in_parallel
 
@@ -24,6 +25,7 @@ _IMAGES_A_ROUND = 512
 class TrainingSet:
     """The usable images. `labels` holds positions in `classes`; `digest` changes when any pixel or label does."""
 
+    preprocessing: Preprocessing
     classes: list[str]
     labels: Indexes
     skipped: list[Skipped]
@@ -43,6 +45,7 @@ def load_training_set(images: Any, labels: Any, preprocessing: Preprocessing) ->
     given = read_class_labels(labels).values
     sources = read_image_list(images)
     check_length("images", len(sources), len(given))
+    preprocessing = replace(preprocessing, white_levels=white_levels_of(sources))
 
     def pixels_or_reason(source: ImageSource) -> Pixels | str:
         try:
@@ -71,7 +74,7 @@ def load_training_set(images: Any, labels: Any, preprocessing: Preprocessing) ->
 
     starts = np.cumsum([0, *(np.prod(shape) for shape in shapes)])
     return TrainingSet(
-        classes, usable_labels.positions_in(classes), skipped, digest.hexdigest(), stored, starts, shapes
+        preprocessing, classes, usable_labels.positions_in(classes), skipped, digest.hexdigest(), stored, starts, shapes
     )
 
 

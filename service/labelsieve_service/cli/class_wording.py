@@ -8,7 +8,8 @@ import numpy as np
 
 from labelsieve.api.results import Detection, SelfTest
 from labelsieve.io.findings import Flagging
-from labelsieve_service.cli.wording import chance, listed
+from labelsieve.io.phrases import listed
+from labelsieve_service.cli.wording import chance
 
 
 @dataclass(frozen=True)

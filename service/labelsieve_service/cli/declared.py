@@ -21,7 +21,7 @@ def with_declared_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def expanded(**given: Any) -> None:
         given = {name: value for name, value in given.items() if value is not None}
-        plain = {name: given[name] for name in own if name in given and name not in groups}
+        plain = {name: given.get(name) for name in own if name not in groups}
         command(**plain, **{name: picked(kind, given) for name, kind in groups.items()})
 
     parameters = [

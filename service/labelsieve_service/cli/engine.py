@@ -26,7 +26,9 @@ class Engine:
 
     def run(self, request: Request[Answer], /) -> Answer:
         if request.images is None and self.options.model:
-            raise InputError("--model is for images, and this table has no column `path` that names any; leave it out.")
+            raise InputError(
+                "--model is for images, and no column of this table has any; leave it out, or name one with --images."
+            )
         # Each of the two loads libraries that the other does not need.
         if self.options.server:
             from labelsieve_client import Client

@@ -8,12 +8,12 @@ from typer import Argument, Option
 from labelsieve.api.options import DetectOptions, FilterOptions
 from labelsieve.io.options import TableOptions
 from labelsieve_service.cli.declared import with_declared_options
-from labelsieve_service.cli.options import EngineOptions, Outputs
+from labelsieve_service.cli.options import ClassColumn, EngineOptions, Outputs
 
 
 @with_declared_options
 def filter_labels(
-    table: Annotated[Path, Argument(metavar="TABLE", help="CSV, TSV, Excel, Parquet or JSON Lines.")],
+    table: Annotated[Path, Argument(metavar="TABLE", help="CSV, a workbook, Parquet, JSON Lines or ARFF.")],
     label: Annotated[
         str, Option(metavar="COLUMN", help="The column of numbers, dates or durations: its name, or last.")
     ],
@@ -22,7 +22,7 @@ def filter_labels(
     reading: TableOptions,
     engine: EngineOptions,
 ) -> None:
-    """Find wrong numeric labels in a table, or on the images that its path column names."""
+    """Find wrong numeric labels in a table, or on the images that it names."""
     from labelsieve.api.requests import FilterRequest
     from labelsieve_service.cli.outcome import find_and_deliver
 
@@ -35,11 +35,11 @@ def detect(
         Path,
         Argument(
             metavar="IMAGES|TABLE",
-            help="A folder with one subfolder a class, a CSV with the columns path and label, or a table.",
+            help="A table, a folder with one subfolder a class, a list of images, a COCO file or a YOLO folder.",
         ),
     ],
     *,
-    label: Annotated[str, Option(metavar="COLUMN", help="The column of classes: its name, or last.")] = "label",
+    label: ClassColumn = None,
     outputs: Outputs,
     options: DetectOptions,
     reading: TableOptions,

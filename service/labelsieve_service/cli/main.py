@@ -1,9 +1,11 @@
 """The `labelsieve` command."""
 
 import sys
+import traceback
 
 import typer
 
+from labelsieve_service.cli.exit_status import ExitStatus
 from labelsieve_service.cli.export_backbone import export_backbone
 from labelsieve_service.cli.find import detect, filter_labels
 from labelsieve_service.cli.review import review
@@ -24,18 +26,28 @@ app.command()(train)
 app.command()(export_backbone)
 app.command()(serve)
 
-REFUSED = 2
-
 
 def main() -> None:
     try:
         app()
     except Exception as error:
-        import labelsieve
-        import labelsieve_client
+        if not _is_a_refusal(error):
+            traceback.print_exc()
+            print("error: labelsieve crashed, and nothing was judged.", file=sys.stderr)
+            sys.exit(ExitStatus.CRASHED)
+        from labelsieve_service.cli.terminal import printable
 
-        if not isinstance(error, labelsieve.LabelSieveError | labelsieve_client.LabelSieveError | OSError):
-            raise
         has_path = isinstance(error, OSError) and error.filename
-        print(f"error: {error.filename}: {error.strerror}." if has_path else f"error: {error}", file=sys.stderr)  # type: ignore[union-attr]
-        sys.exit(REFUSED)
+        message = f"{error.filename}: {error.strerror}." if has_path else str(error)  # type: ignore[attr-defined]
+        print(f"error: {printable(message)}", file=sys.stderr)
+        sys.exit(ExitStatus.REFUSED)
+
+
+def _is_a_refusal(error: Exception) -> bool:
+    from labelsieve.errors import LabelSieveError
+
+    if isinstance(error, LabelSieveError | OSError):
+        return True
+    import labelsieve_client
+
+    return isinstance(error, labelsieve_client.LabelSieveError) and error.code.name not in ("INTERNAL", "UNKNOWN")

@@ -10,7 +10,10 @@ from labelsieve.api.declaration import About
 
 Images = Annotated[
     Path,
-    Argument(metavar="IMAGES", help="A folder with one subfolder a class, or a CSV with the columns path and label."),
+    Argument(metavar="IMAGES", help="A folder with one subfolder a class, or a table of paths and labels."),
+]
+ClassColumn = Annotated[
+    str | None, Option(metavar="COLUMN", help="The column of classes: its name, or last. By default, label.")
 ]
 Seed = Annotated[int, Option(help="The same input and seed give the same answer.")]
 
@@ -18,12 +21,18 @@ Seed = Annotated[int, Option(help="The same input and seed give the same answer.
 @dataclass(frozen=True, kw_only=True)
 class Outputs:
     report: Annotated[Path | None, About("Write one line for each row or image here.", metavar="R.csv")] = None
-    output: Annotated[Path | None, About("Write the kept rows here, as they were.", metavar="KEPT")] = None
+    output: Annotated[
+        Path | None,
+        About("Write the kept rows here, as they were; or a detection set's corrected annotations.", metavar="KEPT"),
+    ] = None
     suggestions: Annotated[
         Path | None, About("Write the whole table here, with suggestions beside the labels.", metavar="S.csv")
     ] = None
     json: Annotated[bool, About("Print the summary as JSON.")] = False
-    fail_above: Annotated[float | None, About("Exit with 1 if more than this share is flagged.", metavar="RATE")] = None
+    fail_above: Annotated[
+        float | None,
+        About("Exit with 1 if more than this share is flagged, and with 3 if none could be judged.", metavar="RATE"),
+    ] = None
 
 
 @dataclass(frozen=True, kw_only=True)

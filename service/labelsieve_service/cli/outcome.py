@@ -1,90 +1,74 @@
 """What `filter` and `detect` do: judge a file or folder, write files, print a summary, and set the exit status."""
 
-import sys
+from collections.abc import Set
+from dataclasses import replace
 from pathlib import Path
 
 import orjson
-import typer
 
+from labelsieve.api.options import DEFAULT_METHOD, FilterOptions
 from labelsieve.api.requests import DetectRequest, FilterRequest
-from labelsieve.atomic import write_atomically
+from labelsieve.api.results import Detection
 from labelsieve.data.options import check_share
 from labelsieve.errors import InputError
-from labelsieve.io import reports
-from labelsieve.io.findings import Flagging, judge_images, judge_table
-from labelsieve.io.image_set import images_named_in, read_image_set
-from labelsieve.io.labelled_table import LabelledTable
+from labelsieve.io.findings import Flagging, judge_source
+from labelsieve.io.images.image_set import ImageSet
 from labelsieve.io.options import TableOptions
-from labelsieve.io.outputs import check_outputs
+from labelsieve.io.sources import read_source
 from labelsieve_service.cli import summary, terminal
 from labelsieve_service.cli.engine import Engine
 from labelsieve_service.cli.options import EngineOptions, Outputs
-
-_FORMATS = {".xlsx": "Excel", ".parquet": "Parquet", ".jsonl": "JSON Lines", ".ndjson": "JSON Lines", ".gz": "gzip"}
-TOO_NOISY = 1
+from labelsieve_service.cli.output_files import OutputFiles
 
 
 def find_and_deliver(
-    source: Path,
-    label: str,
+    path: Path,
+    label: str | None,
     request: FilterRequest | DetectRequest,
     reading: TableOptions,
     where: EngineOptions,
     outputs: Outputs,
 ) -> None:
-    engine = Engine(where)
-    _check(outputs, source, engine.model_files)
-    findings: Flagging
-    if source.is_dir() and isinstance(request, DetectRequest):
-        if outputs.output or outputs.suggestions or reading.groups:
-            raise InputError(
-                "--output, --suggestions and --groups need a table; for a folder, use `labelsieve review`."
-            )
-        image_set = read_image_set(source)
-        _check(outputs, source, image_set.paths)
-        findings = judge_images(image_set, request, engine.run)
-    else:
-        with terminal.working("Reading"):
-            table = LabelledTable(source.read_bytes(), label, reading)
-        if images := images_named_in(table.file, source):
-            _check(outputs, source, images.paths)
-        findings = judge_table(table, request, engine.run, images)
-    _deliver(findings, outputs)
-
-
-def _check(outputs: Outputs, source: Path, other_inputs: list[Path]) -> None:
     if outputs.fail_above is not None:
         check_share("--fail-above", outputs.fail_above)
-    check_outputs([outputs.report, outputs.output, outputs.suggestions], [source, *other_inputs])
-    if outputs.output and _format_of(outputs.output) != _format_of(source):
-        raise InputError(f"--output is written in the input's format; give it the ending {source.suffix or '.csv'}.")
-    for path in (outputs.report, outputs.suggestions):
-        if path and _format_of(path):
-            raise InputError(f"{path} would hold CSV, not {_format_of(path)}; give it the ending .csv.")
+    with terminal.working("Reading"):
+        source = read_source(path, label, reading)
+    if reading.groups and not source.table:
+        raise InputError("--groups needs a table; list the images in one, with a column for their groups.")
+    engine, files = Engine(where), OutputFiles(outputs, path, source)
+    files.check(engine.model_files)
+    if isinstance(source.images, ImageSet) and not where.model:  # before a backbone is fetched for nothing
+        _check_classes(set(source.images.labels) - {None})
+    findings: Flagging = judge_source(source, request, engine.run)
+    if source.images and isinstance(findings.result, Detection):
+        _check_classes(set(findings.result.classes))
+    _show(findings, files.write(findings), as_json=outputs.json)
+
+    def by_default_method() -> Flagging:
+        if not isinstance(request, FilterOptions) or request.method == DEFAULT_METHOD:
+            return findings
+        return judge_source(source, replace(request, method=DEFAULT_METHOD, self_test=False), engine.run)
+
+    if outputs.fail_above is not None:
+        from labelsieve_service.cli.gate import check_gate
+
+        check_gate(findings, outputs.fail_above, by_default_method)
 
 
-def _deliver(findings: Flagging, outputs: Outputs) -> None:
-    writers = (
-        (outputs.report, reports.report),
-        (outputs.output, reports.kept),
-        (outputs.suggestions, reports.suggestions),
-    )
-    for path, content_of in writers:
-        if path:
-            write_atomically(path, content_of(findings))
+def _check_classes(classes: Set[object]) -> None:
+    """A trained model brings its own classes, and so can judge images of one."""
+    if len(classes) == 1:
+        raise InputError(
+            f"Every image is of one class, {str(*classes)!r}, so none can look like another; "
+            "give the folder that holds all the classes, or a trained --model."
+        )
 
+
+def _show(findings: Flagging, written: list[Path], *, as_json: bool) -> None:
     result = findings.result
     terminal.show_notices(result.warnings, result.skipped, lambda row: summary.name_of(findings, row))
-    if outputs.json:
+    if as_json:
         print(orjson.dumps(summary.as_data(findings), option=orjson.OPT_SERIALIZE_NUMPY).decode())
     else:
-        written = [f"Wrote {path}." for path, _ in writers if path]
-        print(*map(terminal.printable, summary.as_lines(findings) + written), sep="\n")
-    share = result.flagged.mean()
-    if outputs.fail_above is not None and share > outputs.fail_above:
-        print(f"failed: {share:.2%} are flagged, above the limit of {outputs.fail_above:.2%}.", file=sys.stderr)
-        raise typer.Exit(TOO_NOISY)
-
-
-def _format_of(path: Path) -> str | None:
-    return _FORMATS.get(path.suffix.lower())
+        lines = summary.as_lines(findings) + [f"Wrote {path}." for path in written]
+        print(*map(terminal.printable, lines), sep="\n")

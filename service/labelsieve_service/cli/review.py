@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from labelsieve_service.cli.options import EngineOptions, Images, Seed
+from labelsieve.io.options import SourceOptions, TableOptions
+from labelsieve_service.cli.declared import with_declared_options
+from labelsieve_service.cli.options import ClassColumn, EngineOptions, Images, Seed
 
 if TYPE_CHECKING:
     from labelsieve.cleaning import Detector
     from labelsieve_service.review.session import Session
 
 
+@with_declared_options
 def review(
-    images: Images,
+    source: Images,
     corrections: Annotated[
         Path | None, Option(metavar="C.json", help="Where decisions are kept. By default, IMAGES.corrections.json.")
     ] = None,
@@ -31,30 +34,35 @@ def review(
     port: Annotated[int, Option(min=0, max=65535, help="On 127.0.0.1. By default, a free one.")] = 0,
     browser: Annotated[bool, Option(help="Open the page.")] = True,
     seed: Seed = 0,
+    label: ClassColumn = None,
+    *,
+    reading: SourceOptions,
 ) -> None:
     """Correct image labels at a local page, round by round. The same command resumes."""
     import filelock
 
     from labelsieve.errors import InputError
-    from labelsieve.io.image_set import read_image_set
     from labelsieve.io.outputs import check_outputs
+    from labelsieve.io.sources import read_image_set
     from labelsieve_service.review import export as exporting
     from labelsieve_service.review.session import Session
 
-    image_set = read_image_set(images)
-    path = corrections or Path(f"{images.resolve()}.corrections.json")
+    image_set = read_image_set(source, label, TableOptions(**vars(reading)))
+    if image_set.corrected or len(image_set.paths) < len(image_set.sources):
+        raise InputError("A review needs a file for each label; for boxes and Parquet, use `labelsieve detect`.")
+    path = corrections or Path(f"{source.resolve()}.corrections.json")
     if export:
         if not path.exists():
             raise InputError(f"There are no decisions at {path}; review first, or name the file with --corrections.")
         if export.resolve() == path.resolve():
             raise InputError(f"{export} is the corrections file; choose another name for the export.")
-        count = exporting.export(image_set, Session(image_set, path, per_round).corrections, images, export)
+        count = exporting.export(image_set, Session(image_set, path, per_round).corrections, source, export)
         print(f"Wrote {count:,} images to {export}.")
         return
 
     if not corrections and not os.access(path.parent, os.W_OK):
-        raise InputError(f"Decisions cannot be saved beside {images}; name a file for them with --corrections.")
-    check_outputs([path], [images, *image_set.paths])
+        raise InputError(f"Decisions cannot be saved beside {source}; name a file for them with --corrections.")
+    check_outputs([path], [source, *image_set.paths, *image_set.other_inputs])
     try:
         with filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=0):
             session = Session(image_set, path, per_round)

@@ -6,19 +6,20 @@ import numpy as np
 
 from labelsieve.api.results import Detection
 from labelsieve.io.findings import Flagging
+from labelsieve.io.phrases import listed
 from labelsieve_service.cli.class_wording import ClassWording
 from labelsieve_service.cli.numeric_wording import NumericWording
-from labelsieve_service.cli.wording import Wording, listed
+from labelsieve_service.cli.wording import Wording
 
-_WORST_TO_SHOW = 8
+_WORST_TO_SHOW, _ASSUMPTIONS_TO_SHOW = 8, 8
 _USES = {"number": "Used as numbers", "category": "Used as categories", "groups": "Groups", "ignored": "Ignored"}
 
 
 def as_lines(findings: Flagging) -> list[str]:
     result, flagged, wording = findings.result, findings.result.flagged, _wording_for(findings)
-    things = "rows" if findings.named_by == "row" else "images"
+    things = "boxes" if "box" in findings.places else "images" if findings.images else "rows"
     lines = [f"Flagged {flagged.sum():,} of {len(flagged):,} {things} ({flagged.mean():.1%})."]
-    lines += [f"  {name_of(findings, row)}: {wording.why(row)}" for row in _worst(findings)]
+    lines += [f"  {name_of(findings, row)}: {wording.why(row)}{_place_of(findings, row)}" for row in _worst(findings)]
     if flagged.sum() > _WORST_TO_SHOW:
         lines.append(f"  and {flagged.sum() - _WORST_TO_SHOW:,} more")
     lines += wording.lines()
@@ -27,9 +28,15 @@ def as_lines(findings: Flagging) -> list[str]:
     if isinstance(result, Detection) and result.conflicts:
         example = " and ".join(name_of(findings, row) for row in result.conflicts[0][:3])
         lines.append(f"Sets of copies whose labels disagree: {len(result.conflicts):,}, such as {example}.")
+    if findings.leaks:
+        example = " and ".join(name_of(findings, row) for row in findings.leaks[0][:3])
+        lines.append(f"Sets of copies that are in several splits: {len(findings.leaks):,}, such as {example}.")
     for use, title in _USES.items():
         names = [one.name + (f" ({one.note})" if one.note else "") for one in findings.columns if one.use == use]
         lines += [f"{title}: {listed(names)}"] if names else []
+    lines += [notice.message for notice in findings.assumed[:_ASSUMPTIONS_TO_SHOW]]
+    if more := len(findings.assumed[_ASSUMPTIONS_TO_SHOW:]):
+        lines.append(f"--json lists {more:,} more things that were assumed.")
     if test := result.self_test:
         verdict, measure = wording.self_test(test)
         lines.append(f"Self-test: {verdict}.")
@@ -52,12 +59,19 @@ def as_data(findings: Flagging) -> dict[str, Any]:
                 findings.named_by: findings.names[row],
                 "label": findings.as_cells(findings.labels[row : row + 1])[0],
                 "suggested": findings.as_cells(result.suggested[row : row + 1])[0],
+                **{name: values[row] for name, values in findings.places.items()},
                 **wording.details(row),
                 "why": wording.why(row),
             }
             for row in _worst(findings)
         ],
         "columns": findings.columns,
+        "assumed": findings.assumed,
+        **(
+            {"leaks": [[findings.names[row] for row in rows] for rows in findings.leaks]}
+            if "split" in findings.places
+            else {}
+        ),
         "warnings": result.warnings,
         "self_test": result.self_test,
         "provenance": result.provenance,
@@ -66,7 +80,13 @@ def as_data(findings: Flagging) -> dict[str, Any]:
 
 def name_of(findings: Flagging, row: int) -> str:
     name = findings.names[row]
-    return f"row {name}" if findings.named_by == "row" else str(name)
+    box = f", box {findings.places['box'][row]}" if "box" in findings.places else ""
+    return f"{name}{box}" if findings.images else f"row {name}"
+
+
+def _place_of(findings: Flagging, row: int) -> str:
+    parts = [f"{name} {findings.places[name][row]}" for name in ("line", "id") if name in findings.places]
+    return f" [{', '.join(parts)}]" if parts else ""
 
 
 def _wording_for(findings: Flagging) -> Wording:

@@ -5,11 +5,14 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from labelsieve_service.cli.options import Images, Seed
+from labelsieve.io.options import SourceOptions, TableOptions
+from labelsieve_service.cli.declared import with_declared_options
+from labelsieve_service.cli.options import ClassColumn, Images, Seed
 
 
+@with_declared_options
 def train(
-    images: Images,
+    source: Images,
     output: Annotated[Path, Option(metavar="M.onnx", help="Write the model here.")],
     recipe: Annotated[
         Literal["auto", "paper"], Option(help="auto needs no tuning; paper takes each image at its own size, once.")
@@ -19,24 +22,27 @@ def train(
     learning_rate: Annotated[float | None, Option(help="In place of the recipe's own rate.")] = None,
     flips: Annotated[bool, Option(help="Let auto mirror images. Turn it off for text, digits and arrows.")] = True,
     seed: Seed = 0,
+    label: ClassColumn = None,
+    *,
+    reading: SourceOptions,
 ) -> None:
     """Train ResNet20 on labelled images, and export it as one ONNX file.
 
     After an interruption, the same command resumes.
     """
-    from labelsieve.io.image_set import read_image_set
     from labelsieve.io.outputs import check_outputs
+    from labelsieve.io.sources import read_image_set
     from labelsieve_service.cli import terminal
     from labelsieve_service.cli.extras import require_train_extra
 
-    image_set = read_image_set(images)
-    check_outputs([output], [images, *image_set.paths])
+    image_set = read_image_set(source, label, TableOptions(**vars(reading)))
+    check_outputs([output], [source, *image_set.paths, *image_set.other_inputs])
     require_train_extra("Training")
     from labelsieve.training import job
 
     with terminal.progress_bars() as progress:
         report = job.train(
-            image_set.paths,
+            image_set.sources,
             image_set.labels,
             output,
             recipe=recipe,
@@ -51,4 +57,6 @@ def train(
         report.card.cut.warnings if report.card.cut else [], report.skipped, image_set.names.__getitem__
     )
     facts = report.card.training
+    for notice in image_set.assumed:
+        print(terminal.printable(notice.message))
     print(f"Trained on {facts['images']:,} images in {len(report.card.classes)} classes; wrote {output}.")

@@ -4,8 +4,6 @@ from typing import Any, Protocol
 
 from labelsieve.api.results import Result, SelfTest
 
-_NAMES_TO_SHOW = 12
-
 
 class Wording(Protocol):
     def why(self, row: int) -> str:
@@ -26,8 +24,3 @@ class Wording(Protocol):
 
 def chance(result: Result, row: int) -> str:
     return "" if result.probability is None else f" ({min(result.probability[row], 0.99):.0%} likely wrong)"
-
-
-def listed(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMES_TO_SHOW:,} more" if len(names) > _NAMES_TO_SHOW else ""
-    return ", ".join(names[:_NAMES_TO_SHOW]) + more

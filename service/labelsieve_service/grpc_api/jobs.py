@@ -19,8 +19,9 @@ def answer(kind: type[Request[Result]], core: Core, content: bytearray) -> bytes
         raise InputError(f"The message is not a whole {kind.rpc}Request; build it from labelsieve.proto.") from None
     content.clear()  # the work needs the memory
     request, is_part = read_request(message, kind, core.context.limits), getattr(message, "is_part", False)
+    white_levels = list(getattr(message, "white_levels", []))
     del message
-    result = core.run_part(request) if is_part else core.run(request)
+    result = core.run_part(request, white_levels) if is_part else core.run(request)
     return _response(result, getattr(pb, f"{kind.rpc}Response")).SerializeToString()
 
 
@@ -29,4 +30,5 @@ def _response(result: Result | Embeddings, kind: type[Message]) -> Message:
         return kind(**fields_of(result, kind.DESCRIPTOR))
     provenance = Provenance("embed", 0, result.model_hash, __version__)
     fields = {"embeddings": result.values, "skipped": result.skipped, "cached": result.cached, "provenance": provenance}
+    fields["white_levels"] = result.white_levels
     return kind(**{name: field_value(kind.DESCRIPTOR.fields_by_name[name], value) for name, value in fields.items()})

@@ -39,7 +39,7 @@ def read_request(message: Message, kind: type[Request[Answer]], limits: Limits) 
             # Measured first, because Python's objects take several times the memory of the message.
             limits.check_shape(name, len(value), len(value[0].list_value.values))
             given[name] = list(map(plain, value))
-        elif name != "is_part":
+        elif name not in ("is_part", "white_levels"):
             given[name] = value
     return kind(**given)
 

@@ -21,11 +21,12 @@ _PIECE_BYTES = 2**20
 
 def _form_model(kind: type[Request[Any]] | None) -> type[BaseModel]:
     """Of an operation's upload or, for None, of one that only lists the file's columns."""
-    fields: dict[str, Any] = {"file": (bytes, Field(description="CSV, TSV, Excel, Parquet or JSON Lines."))}
+    fields: dict[str, Any] = {"file": (bytes, Field(description="CSV, a workbook, Parquet, JSON Lines or ARFF."))}
     if kind is None:
         fields |= model_fields(declared(FileOptions))
     else:
         fields["label"] = (str, Field(description="The label column's name."))
+        fields["model"] = (str | None, Field(None, description="What reads the images that a Parquet file holds."))
         fields |= model_fields([*declared(TableOptions), *declared(kind.options_type)])
         if issubclass(kind, CutOptions):
             download: Any = Literal[tuple(WRITERS)]

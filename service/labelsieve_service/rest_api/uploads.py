@@ -7,10 +7,10 @@ from fastapi import Response
 
 from labelsieve.api.declaration import picked
 from labelsieve.api.requests import Request
-from labelsieve.io.findings import judge_table
-from labelsieve.io.labelled_table import LabelledTable
+from labelsieve.io.findings import judge_source
 from labelsieve.io.options import FileOptions, TableOptions
 from labelsieve.io.reports import WRITERS
+from labelsieve.io.sources import read_content
 from labelsieve.io.table_file import read_table_file
 from labelsieve_service.core import Core
 from labelsieve_service.rest_api.answers import json_response
@@ -24,14 +24,15 @@ class Column:
 
 
 def judge_upload(kind: type[Request[Any]], form: dict[str, Any], core: Core) -> Response:
-    table = LabelledTable(form["file"], form["label"], picked(TableOptions, form), core.context.limits)
-    findings = judge_table(table, kind(**vars(picked(kind.options_type, form))), core.run)
+    source = read_content(form["file"], form["label"], picked(TableOptions, form), core.context.limits)
+    findings = judge_source(source, kind(**vars(picked(kind.options_type, form)), model=form["model"]), core.run)
     if download := form.get("download"):
         media_type = "application/octet-stream" if download == "kept" else "text/csv"
         return Response(
             WRITERS[download](findings), media_type=media_type, headers={"Content-Disposition": "attachment"}
         )
-    added = {"labels": findings.labels, "time_kind": findings.time_kind, "columns": findings.columns}
+    added: dict[str, Any] = {"labels": findings.labels, "time_kind": findings.time_kind, "columns": findings.columns}
+    added |= {"assumed": findings.assumed, "lines": findings.places["line"], "ids": findings.places.get("id")}
     return json_response(vars(findings.result) | added)
 
 

@@ -2,15 +2,13 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from labelsieve.atomic import write_atomically
-from labelsieve.errors import InputError
+from labelsieve.atomic import new_folder, write_atomically
 from labelsieve.io.csv_writer import as_csv
-from labelsieve.io.image_set import ImageSet
-from labelsieve.io.outputs import check_outputs
+from labelsieve.io.images.image_set import ImageSet
+from labelsieve.io.outputs import check_new_folder, check_outputs, mode_for_copies_of
 from labelsieve_service.review.corrections import Corrections
 from labelsieve_service.review.session import corrected_labels
 
@@ -28,15 +26,11 @@ def export(images: ImageSet, corrections: Corrections, source: Path, target: Pat
     """Returns how many images the corrected set has."""
     if target.suffix.lower() == ".csv":
         check_outputs([target], [source, *images.paths])
-        write_atomically(target, corrected_csv(images, corrections, target.parent))
+        write_atomically(target, corrected_csv(images, corrections, target.parent), mode_for_copies_of(source))
         return len(list(_kept(images, corrections)))
-    if target.exists() or target.resolve().is_relative_to(source.resolve()):
-        raise InputError(f"{target} exists or is inside the images; name a new folder beside them, or a .csv file.")
-
+    check_new_folder(target, source)
     present = [(path, label) for path, label, _ in _kept(images, corrections) if path.is_file()]
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
-        draft = Path(scratch, "draft")
-        draft.mkdir()
+    with new_folder(target, source.stat().st_mode | 0o700 if source.is_dir() else 0o777) as draft:
         for path, label in present:
             folder = draft / _folder_name(label)
             folder.mkdir(exist_ok=True)
@@ -45,7 +39,6 @@ def export(images: ImageSet, corrections: Corrections, source: Path, target: Pat
                 number += 1
                 copy = folder / f"{path.stem}-{number}{path.suffix}"
             shutil.copy2(path, copy)
-        draft.rename(target)
     return len(present)
 
 

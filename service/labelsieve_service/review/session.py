@@ -10,8 +10,8 @@ import numpy as np
 
 from labelsieve.cleaning import Detector, Labels, propose
 from labelsieve.errors import InputError, LabelSieveError
-from labelsieve.io.header import folded
-from labelsieve.io.image_set import ImageSet
+from labelsieve.io.images.image_set import ImageSet
+from labelsieve.io.spellings import folded
 from labelsieve_service.review.corrections import Corrections, Decision, Round, Suspect
 
 logger = logging.getLogger(__name__)

@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from labelsieve import InputError
-from labelsieve.io.labelled_table import LabelledTable
 from labelsieve.io.numbers import number_from
 from labelsieve.io.options import TableOptions
+from labelsieve.io.sources import read_content
+from labelsieve.limits import LIBRARY_LIMITS
 
 TIDY = "town,area,price\nKöln,50.5,1200.5\nBonn,,980\nKöln,72,-3.25\n"
 UNTIDY = {
@@ -36,7 +37,9 @@ UNTIDY = {
 
 @pytest.fixture
 def read():
-    return lambda content, label="price", **options: LabelledTable(content, label, TableOptions(**options))
+    return lambda content, label="price", **options: (
+        read_content(content, label, TableOptions(**options), LIBRARY_LIMITS).table
+    )
 
 
 @pytest.mark.parametrize("kind", UNTIDY)

@@ -1,7 +1,7 @@
 import pytest
 
 from labelsieve import InputError
-from labelsieve.io.image_set import read_image_set
+from labelsieve.io.sources import read_image_set
 from labelsieve_service.review.corrections import Corrections
 from labelsieve_service.review.export import export
 

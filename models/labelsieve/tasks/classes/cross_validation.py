@@ -50,9 +50,11 @@ class CrossValidation:
         inputs = "probe", *self._features.identity, given, len(self._classes), self._groups, self._confirmed, self._seed
         predictions, cached = cached_predictions(self._cache, inputs, lambda: self.predict(given))
         judgement = judge(predictions[:, 1:], given, self._classes, self.source)
-        conflicts = _conflicts(predictions[:, 0].astype(np.intp), given)
+        copies = _sets_of(predictions[:, 0].astype(np.intp))
+        conflicts = [rows for rows in copies if len(set(given[rows])) > 1]
         warnings = judgement.warnings + [_CONFLICTS] * bool(conflicts) + [_RUNNING_NUMBER] * self._has_running_number
-        return replace(judgement, conflicts=conflicts, warnings=warnings, cached=cached)
+        copies = copies if self._features.is_embedding else []  # a table's rows repeat by chance
+        return replace(judgement, copies=copies, conflicts=conflicts, warnings=warnings, cached=cached)
 
     def predict(self, given: Indexes) -> Array:
         """Each row's set of copies, and then its probabilities: one array, for the cache."""
@@ -65,8 +67,8 @@ class CrossValidation:
         return np.column_stack([np.arange(len(folds)) if copies is None else copies, probabilities])
 
 
-def _conflicts(copies: Indexes, given: Indexes) -> list[list[int]]:
+def _sets_of(copies: Indexes) -> list[list[int]]:
     members = defaultdict(list)
     for row in np.flatnonzero(np.bincount(copies)[copies] > 1).tolist():
         members[copies[row]].append(row)
-    return [rows for rows in members.values() if len(set(given[rows])) > 1]
+    return list(members.values())

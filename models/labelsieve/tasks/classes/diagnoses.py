@@ -13,7 +13,7 @@ _NOTABLE_ERROR_RATE = 0.1
 _FEWEST_MISSES = 20
 _LEAST_RECALL = 0.2
 
-_AT_CHANCE = Notice(
+AT_CHANCE = Notice(
     "weak_model", "The predictions agree with the labels no more than chance would, so no label can be judged by them."
 )
 _WEAK = Notice(
@@ -44,7 +44,7 @@ def excused(
     if (swapped := _swapped_classes(verdicts)).any():
         return swapped[verdicts.given], _SWAPPED
     if _is_at_chance(probabilities, verdicts):
-        return np.ones(len(verdicts.given), dtype=bool), _AT_CHANCE
+        return np.ones(len(verdicts.given), dtype=bool), AT_CHANCE
     one_step_off = _one_grade_off(verdicts, classes, is_likely_wrong)
     return one_step_off, _GRADES if one_step_off.any() else None
 

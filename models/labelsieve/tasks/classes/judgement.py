@@ -23,10 +23,11 @@ _SHARE_LEFT_WHEN_EXCUSED = 0.1
 
 @dataclass(frozen=True, kw_only=True)
 class ClassJudgement(Judgement):
-    """Each of `conflicts` lists rows that are copies, or nearly, and whose labels disagree."""
+    """Each of `copies` lists rows that are the same, or nearly. In each of `conflicts` their labels also disagree."""
 
     verdicts: Verdicts
     probability: Floats
+    copies: list[list[int]] = field(default_factory=list)
     conflicts: list[list[int]] = field(default_factory=list)
 
     @classmethod

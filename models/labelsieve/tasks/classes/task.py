@@ -53,4 +53,5 @@ class ClassTask(Task[DetectRequest, ClassLabels, ClassJudgement, Detection]):
             confusion=verdicts.confusion(flagged),
             histogram=verdicts.histogram(),
             conflicts=[rows[members].tolist() for members in judgement.conflicts],
+            copies=[rows[members].tolist() for members in judgement.copies],
         )

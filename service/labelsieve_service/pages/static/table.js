@@ -78,14 +78,14 @@ async function judge(isStale) {
   showCut();
 }
 
-function describe({ columns, skipped, warnings }) {
+function describe({ columns, skipped, warnings, assumed }) {
   const sentence = (title, use) => {
     const names = columns.filter((column) => column.use === use).map(({ name, note }) => (note ? `${name} (${note})` : name));
     return names.length ? `${title}: ${names.slice(0, 20).join(", ")}${names.length > 20 ? ` and ${names.length - 20} more` : ""}. ` : "";
   };
   const gaps = skipped.length ? `Rows without a label, which are kept: ${count(skipped.length)}.` : "";
   byId("used").textContent = sentence("Used as numbers", "number") + sentence("As categories", "category") + sentence("Ignored", "ignored") + gaps;
-  byId("warnings").replaceChildren(...warnings.map(({ message }) => element("p", { className: "notice" }, message)));
+  byId("warnings").replaceChildren(...[...warnings, ...assumed].map(({ message }) => element("p", { className: "notice" }, message)));
 }
 
 function showCut() {

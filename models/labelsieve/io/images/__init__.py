@@ -1,0 +1,1 @@
+"""Labelled images as they lie on disk: class folders, lists, and detection sets."""

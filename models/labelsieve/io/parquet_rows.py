@@ -1,0 +1,88 @@
+"""A Parquet file again, with some of its rows and all of its types and metadata."""
+
+import base64
+import io
+import json
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet
+
+from labelsieve.arrays import Indexes, Mask
+from labelsieve.errors import InputError
+
+_CODECS = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4"}
+
+
+class RangeIndex(NamedTuple):
+    name: Any
+    values: Indexes
+
+
+def index_of(table: pa.Table) -> RangeIndex | None:
+    """pandas stores a range as metadata. Without a name and from 0, it says no more than the rows' order does."""
+    match (table.schema.pandas_metadata or {}).get("index_columns"):
+        case [{"kind": "range", "name": name, "start": start, "stop": stop, "step": step}] if len(
+            range(start, stop, step)
+        ) == len(table) and (name, start, step) != (None, 0, 1):
+            return RangeIndex(name, np.arange(start, stop, step))
+    return None
+
+
+def with_rows(file: pyarrow.parquet.ParquetFile, table: pa.Table, keep: Mask) -> bytes:
+    """`table` has the file's strings as dictionaries. The schema that is stored beside them gives their types back."""
+    schema, metadata = file.schema_arrow, dict(file.metadata.metadata or {})
+    if has_int96 := any(column.physical_type == "INT96" for column in file.schema):
+        table = _with_nanoseconds(file, table)
+    if index := index_of(table):
+        field = pa.field(_field_name(index, schema), pa.int64())
+        table = table.append_column(field, [index.values])
+        metadata[b"pandas"] = _naming_the_index(schema.pandas_metadata, index, field.name)
+        schema = schema.append(field).with_metadata(schema.metadata | {b"pandas": metadata[b"pandas"]})
+        metadata[b"ARROW:schema"] = base64.b64encode(schema.serialize())
+
+    # Slices serve every type, which a filter does not.
+    edges = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
+    kept = pa.concat_tables([table.slice(0, 0), *(table.slice(start, end - start) for start, end in edges)])
+    group, written = file.metadata.row_group(0), io.BytesIO()
+    codec = group.column(0).compression
+    with pyarrow.parquet.ParquetWriter(
+        written,
+        kept.schema,
+        compression=_CODECS.get(codec, codec),
+        use_deprecated_int96_timestamps=has_int96,
+        store_schema=False,
+    ) as writer:
+        writer.write_table(kept.combine_chunks(), max(1, group.num_rows))
+        writer.add_key_value_metadata(metadata)
+    return written.getvalue()
+
+
+def _with_nanoseconds(file: pyarrow.parquet.ParquetFile, table: pa.Table) -> pa.Table:
+    """INT96 holds nanoseconds in any year, and Arrow holds either the one or the other."""
+    for leaf in (column for column in file.schema if column.physical_type == "INT96"):
+        if leaf.path not in table.column_names:
+            continue
+        coarse, fine = table[leaf.path], file.read([leaf.path])[0]
+        # Both wrap around alike where nanoseconds overflow.
+        if pc.all(pc.equal(pc.multiply(coarse.cast(pa.int64()), 1000), fine.cast(pa.int64())), min_count=0).as_py():
+            continue
+        if pc.max(pc.abs(coarse.cast(pa.int64()))).as_py() >= 2**63 // 1000:
+            raise InputError(
+                f"Column {leaf.path!r} has both nanoseconds and years outside 1677 to 2262, which cannot be written "
+                "again; use --report, which marks the rows to drop."
+            )
+        table = table.set_column(table.column_names.index(leaf.path), leaf.path, fine)
+    return table
+
+
+def _field_name(index: RangeIndex, schema: pa.Schema) -> str:
+    return index.name if isinstance(index.name, str) and index.name not in schema.names else "__index_level_0__"
+
+
+def _naming_the_index(described: dict[str, Any], index: RangeIndex, field_name: str) -> bytes:
+    column = {"name": index.name, "field_name": field_name, "pandas_type": "int64", "numpy_type": "int64"}
+    columns = [*described["columns"], column | {"metadata": None}]
+    return json.dumps(described | {"index_columns": [field_name], "columns": columns}).encode()

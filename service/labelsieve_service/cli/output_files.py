@@ -1,0 +1,79 @@
+"""The files that `filter` and `detect` write. All are checked before the work, and made before any is written."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from labelsieve.atomic import new_folder, write_atomically
+from labelsieve.errors import InputError
+from labelsieve.io import reports
+from labelsieve.io.findings import Flagging
+from labelsieve.io.images.image_set import ImageSet
+from labelsieve.io.outputs import check_new_folder, check_outputs, mode_for_copies_of
+from labelsieve.io.sources import Source
+from labelsieve_service.cli.options import Outputs
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_FORMATS = {".parquet": "Parquet", ".jsonl": "JSON Lines", ".ndjson": "JSON Lines", ".arff": "ARFF", ".gz": "gzip"}
+_FORMATS |= {ending: f"a workbook ({ending})" for ending in _WORKBOOKS}
+
+
+@dataclass(frozen=True)
+class OutputFiles:
+    outputs: Outputs
+    input: Path
+    source: Source
+
+    def check(self, other_inputs: list[Path]) -> None:
+        outputs, table, images = self.outputs, self.source.table, self.source.images
+        inputs = [self.input, *other_inputs, *(images.paths + images.other_inputs if images else [])]
+        check_outputs([outputs.report, outputs.suggestions, None if self._writes_a_folder else outputs.output], inputs)
+        for path in (outputs.report, outputs.suggestions):
+            if path and _format_of(path):
+                raise InputError(f"{path} would hold CSV, not {_format_of(path)}; give it the ending .csv.")
+        if not table and (outputs.suggestions or (outputs.output and not self._is_detection_set)):
+            raise InputError(
+                "--output and --suggestions need a table; use --report or, for a folder, `labelsieve review`."
+            )
+        if outputs.output and self._writes_a_folder:
+            check_new_folder(outputs.output, self.input if self.input.is_dir() else self.input.parent)
+        if outputs.output and table and not self._writes_values:
+            listing = images.other_inputs[0] if images and self.input.is_dir() else self.input
+            if _format_of(outputs.output) != _format_of(listing):
+                raise InputError(
+                    f"--output is written in the input's format; give it the ending {listing.suffix or '.csv'}."
+                )
+            reports.check_can_be_kept(table)
+
+    def write(self, findings: Flagging) -> list[Path]:
+        outputs, mode = self.outputs, mode_for_copies_of(self.input)
+        writers = (outputs.report, reports.report), (outputs.suggestions, reports.suggestions)
+        contents = {path: content_of(findings) for path, content_of in writers if path}
+        if outputs.output and self._writes_a_folder:
+            with new_folder(outputs.output, mode | (mode & 0o444) >> 2) as draft:
+                for path, content in reports.corrected_annotations(findings).items():
+                    (draft / path).parent.mkdir(parents=True, exist_ok=True)
+                    (draft / path).write_bytes(content)
+        elif outputs.output and self._is_detection_set:
+            [contents[outputs.output]] = reports.corrected_annotations(findings).values()
+        elif outputs.output:
+            contents[outputs.output] = (reports.kept_values if self._writes_values else reports.kept)(findings)
+        for path, content in contents.items():
+            write_atomically(path, content, mode)
+        return list(filter(None, (outputs.report, outputs.output, outputs.suggestions)))
+
+    @property
+    def _is_detection_set(self) -> bool:
+        return isinstance(self.source.images, ImageSet) and self.source.images.corrected is not None
+
+    @property
+    def _writes_a_folder(self) -> bool:
+        return self._is_detection_set and (self.input.is_dir() or self.input.suffix.lower() != ".json")
+
+    @property
+    def _writes_values(self) -> bool:
+        output = self.outputs.output
+        return self.input.suffix.lower() in _WORKBOOKS and output is not None and output.suffix.lower() == ".csv"
+
+
+def _format_of(path: Path) -> str | None:
+    return _FORMATS.get(path.suffix.lower())
