@@ -1,12 +1,14 @@
 """Settings and fixtures that tests/ and verify/ share."""
 
 import os
+import subprocess
 
 import pytest
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
 from labelsieve import ImageModel
+from labelsieve_service.cli.main import main
 from tests.support import samples
 from tests.support.programs import ROOT, Redis, Service, program, run_labelsieve
 
@@ -37,6 +39,20 @@ def backbone_path(model_dir):
         pytest.skip("facebook/dinov2-small cannot be downloaded; it needs access to huggingface.co")
     assert run.returncode == 0, run.stderr
     return model_dir / "dino.onnx"
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    """Runs `labelsieve` in this process, which saves its start, from the test's own folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["labelsieve", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return subprocess.CompletedProcess(arguments, ending.value.code, *capsys.readouterr())
+
+    return run
 
 
 @pytest.fixture(scope="module")  # Playwright holds the thread's event loop while it runs

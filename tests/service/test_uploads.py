@@ -5,6 +5,7 @@ import pytest
 
 from labelsieve import filter_regression
 from tests.support import samples
+from tests.support.files import flats
 
 FEATURES, LABELS, WRONG = samples.table(80, wrong=3)
 FRAME = pd.DataFrame(FEATURES, columns=list("abc")).assign(price=LABELS, kind=["low", "high"] * 40)
@@ -24,6 +25,22 @@ def test_an_upload_gets_the_librarys_answer_with_its_labels_and_columns(service)
 def test_the_kept_rows_come_back_in_the_uploads_format(service):
     kept = upload(service, "filter-regression", label="price", download="kept").content
     pd.testing.assert_frame_equal(pd.read_parquet(io.BytesIO(kept)), FRAME[~WRONG].reset_index(drop=True))
+
+
+def test_an_upload_says_what_was_assumed_and_where_its_rows_are(service):
+    frame = flats().replace("North", "Düsseldorf").assign(id=range(100, 140))
+    content = f"{frame.to_csv(index=False)}Total,,,{frame.price.sum()},\n".encode("cp1252")
+    answer = upload(service, "filter-regression", content, label="price").json()
+    assert [notice["code"] for notice in answer["assumed"]] == ["encoding", "not_data"]
+    assert [answer[name][answer["keep"].index(False)] for name in ("lines", "ids")] == [11, "109"]
+    assert b"Total" in upload(service, "filter-regression", content, label="price", download="kept").content
+
+
+def test_an_upload_may_hold_its_images(service):
+    images, labels, wrong = samples.pictures(10, wrong=2)
+    content = pd.DataFrame({"image": images, "label": labels}).to_parquet()
+    answer = upload(service, "detect-label-noise", content, label="label", model="shapes").json()
+    assert answer["flagged"] == wrong.tolist()
 
 
 def test_the_other_operations_take_an_upload_too(service):

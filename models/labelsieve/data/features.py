@@ -57,9 +57,9 @@ def _by_its_type(column: pa.ChunkedArray) -> Any:
     if pa.types.is_dictionary(kind):  # declared a category, even where its values are numbers
         whole = column.combine_chunks()
         names = [None if value is None else str(value) for value in whole.dictionary.to_pylist()]
-        return pa.chunked_array([pa.array(names, pa.large_string()).take(whole.indices)])
+        return pa.chunked_array([pa.DictionaryArray.from_arrays(whole.indices, pa.array(names, pa.large_string()))])
     if kind in _TEXT_TYPES:
-        return column
+        return column.cast(pa.large_string())
     if pa.types.is_timestamp(kind):
         return column.cast(TIME_TYPE, safe=False).to_numpy()
     if pa.types.is_boolean(kind) or pa.types.is_null(kind):
@@ -101,14 +101,21 @@ def _from_cells(cells: Array, position: int, limits: Limits) -> list[pa.ChunkedA
 
 def _from_text(texts: pa.ChunkedArray, position: int, limits: Limits) -> pa.ChunkedArray:
     """Categories or, where all of it is ISO 8601, times. Empty text is a gap."""
-    texts = texts.cast(pa.large_string()).combine_chunks()
-    coded = pc.if_else(pc.equal(texts, ""), None, texts).dictionary_encode()
+    coded = _numbered_as_they_appear(texts.dictionary_encode().combine_chunks())
     if not len(coded.dictionary):
         return arrow_of(np.full(len(texts), np.nan))
     if (seconds := dates_in(text.as_py() for text in coded.dictionary)) is not None:
         return arrow_of(as_times(seconds, "date")).take(coded.indices)
     limits.check(f"Column {position} of features", categories=len(coded.dictionary))
     return pa.chunked_array([coded])
+
+
+def _numbered_as_they_appear(coded: pa.DictionaryArray) -> pa.DictionaryArray:
+    """Only the codes are rewritten, so a long text takes its memory once."""
+    names = coded.dictionary.cast(pa.large_string())
+    distinct = pc.if_else(pc.equal(names, ""), None, names).dictionary_encode()
+    used = distinct.indices.take(coded.indices).dictionary_encode()
+    return pa.DictionaryArray.from_arrays(used.indices, distinct.dictionary.take(used.dictionary))
 
 
 def _with_embeddings_joined(named: list[_Named]) -> list[_Named]:

@@ -42,8 +42,12 @@ def copies_of_classes(features: pa.Table, labels: Array) -> list[Notice]:
 
 
 def _rise_together(values: Array, labels: Array) -> bool:
+    """A counter has no close pairs, so any trend would keep its order."""
     order = np.lexsort((labels, values))
-    steps, rises = np.diff(values[order]) > 0, np.diff(labels[order])
+    gaps, rises = np.diff(values[order]), np.diff(labels[order])
+    if np.allclose(gaps, gaps[0]):
+        return False
+    steps = gaps > 0
     has_detail = min(steps.sum(), (rises != 0).sum()) >= (rises != 0).sum() / 10 > 0
     return bool(has_detail and (rises[steps] < 0).mean() < 1 - _AGREEMENT_OF_A_COPY)
 

@@ -67,7 +67,8 @@ class Layout:
 
     @cached_property
     def profile(self) -> RowProfile:
-        return RowProfile([record.cells for record in self.sample if record.line == record.last_line])
+        plain = (one for one in self.sample if one.line == one.last_line and not _is_filled(one.cells[self.width :]))
+        return RowProfile([record.cells for record in plain])
 
     @property
     def width(self) -> int:

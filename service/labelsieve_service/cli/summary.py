@@ -85,7 +85,8 @@ def name_of(findings: Flagging, row: int) -> str:
 
 
 def _place_of(findings: Flagging, row: int) -> str:
-    parts = [f"{name} {findings.places[name][row]}" for name in ("line", "id") if name in findings.places]
+    places = {name: findings.places[name][row] for name in ("line", "id") if name in findings.places}
+    parts = [f"{name} {place}" for name, place in places.items() if place not in (findings.names[row], "")]
     return f" [{', '.join(parts)}]" if parts else ""
 
 

@@ -1,9 +1,11 @@
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
 from labelsieve.data.images import UnreadableImage
 from labelsieve.encoders.decoding import Preprocessing, decode
+from tests.support.files import written
 from tests.support.samples import encoded, picture
 
 COLOUR = picture("disc", (30, 20))
@@ -32,6 +34,23 @@ TWINS = {
 def test_an_image_decodes_to_its_plain_rgb_twin(kind):
     content, twin = TWINS[kind]
     np.testing.assert_array_equal(decode(content), twin.convert("RGB"))
+
+
+def test_heic_is_read():
+    pixels = np.asarray(decode(written(pillow_heif.from_pillow(COLOUR).save, quality=-1, chroma=444)), dtype=int)
+    assert np.abs(pixels - COLOUR).max() <= 3
+
+
+# A resolution stated as text, beside an orientation of 6.
+MISTYPED_EXIF = b"II*\0\x08\0\0\0\x02\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\x1a\x01\x02\0\x03\0\0\0" + b"72" + bytes(6)
+
+
+@pytest.mark.parametrize("file_format", ["JPEG", "PNG"])
+@pytest.mark.parametrize(
+    ("exif", "size"), [(b"rubbish", (30, 20)), (b"II*\0\xff", (30, 20)), (MISTYPED_EXIF, (20, 30))]
+)
+def test_odd_exif_does_not_spoil_a_sound_image(file_format, exif, size):
+    assert decode(encoded(COLOUR, file_format, exif=b"Exif\0\0" + exif)).size == size
 
 
 def test_an_image_with_too_many_pixels_is_not_decoded():

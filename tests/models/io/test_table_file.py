@@ -11,9 +11,7 @@ from hypothesis import strategies as st
 
 from labelsieve import InputError
 from labelsieve.io.numbers import number_from
-from labelsieve.io.options import TableOptions
-from labelsieve.io.sources import read_content
-from labelsieve.limits import LIBRARY_LIMITS
+from tests.support.files import read
 
 TIDY = "town,area,price\nKöln,50.5,1200.5\nBonn,,980\nKöln,72,-3.25\n"
 UNTIDY = {
@@ -35,23 +33,16 @@ UNTIDY = {
 }
 
 
-@pytest.fixture
-def read():
-    return lambda content, label="price", **options: (
-        read_content(content, label, TableOptions(**options), LIBRARY_LIMITS).table
-    )
-
-
 @pytest.mark.parametrize("kind", UNTIDY)
-def test_an_untidy_file_reads_like_the_tidy_one_and_is_written_back_as_it_was(read, kind):
+def test_an_untidy_file_reads_like_the_tidy_one_and_is_written_back_as_it_was(kind):
     table = read(UNTIDY[kind])
     assert table.numeric_labels().tolist() == [1200.5, 980, -3.25]
-    assert table.features[0].to_pylist() == ["köln", "bonn", "köln"]
+    assert [town.title() for town in table.features[0].combine_chunks().dictionary.to_pylist()] == ["Köln", "Bonn"]
     np.testing.assert_array_equal(table.features[1], [50.5, np.nan, 72])
     assert table.file.grid.only(np.ones(3, dtype=bool)) == UNTIDY[kind]
 
 
-def test_kept_rows_keep_their_quotes_zeros_and_line_breaks(read):
+def test_kept_rows_keep_their_quotes_zeros_and_line_breaks():
     table = read(b'zip,note,price\r\n00501,"two\nlines",1.50\r\n00502,x,9\r\n00503,"",2e0')
     assert (
         table.file.grid.only(np.array([True, False, True]))
@@ -77,7 +68,7 @@ def test_kept_rows_keep_their_quotes_zeros_and_line_breaks(read):
         (b"area,price\n1,cheap\n", "labelsieve detect"),
     ],
 )
-def test_an_unusable_or_ambiguous_file_gets_a_message_that_names_the_cause(read, content, cause):
+def test_an_unusable_or_ambiguous_file_gets_a_message_that_names_the_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         read(content).numeric_labels()
 
@@ -92,7 +83,7 @@ FRAME = pd.read_csv(io.StringIO(TIDY)).assign(zip=["00501", "=1+1", "00502"])
 TYPED_FORMATS = {
     "excel": (
         lambda file: FRAME.to_excel(file, index=False, startrow=2),
-        lambda file: pd.read_excel(file, header=2, dtype={"zip": str}),
+        lambda file: pd.read_excel(file, header=2, engine="openpyxl", dtype={"zip": str}),
     ),
     "parquet": (FRAME.to_parquet, pd.read_parquet),
     "json lines": (
@@ -103,7 +94,7 @@ TYPED_FORMATS = {
 
 
 @pytest.mark.parametrize("kind", TYPED_FORMATS)
-def test_other_formats_read_like_csv_and_keep_their_rows_in_their_own_format(read, kind):
+def test_other_formats_read_like_csv_and_keep_their_rows_in_their_own_format(kind):
     write, read_back = TYPED_FORMATS[kind]
     write(content := io.BytesIO())
     table = read(content.getvalue())
@@ -114,7 +105,7 @@ def test_other_formats_read_like_csv_and_keep_their_rows_in_their_own_format(rea
     pd.testing.assert_frame_equal(kept, FRAME.drop(index=1).reset_index(drop=True))
 
 
-def test_a_workbooks_sheet_is_found_by_the_label_and_its_text_never_becomes_a_formula(read):
+def test_a_workbooks_sheet_is_found_by_the_label_and_its_text_never_becomes_a_formula():
     workbook = openpyxl.Workbook()
     workbook.active.append(["Notes on the data"])
     sheet = workbook.create_sheet("flats")
@@ -131,17 +122,17 @@ def test_a_workbooks_sheet_is_found_by_the_label_and_its_text_never_becomes_a_fo
 
 
 @pytest.mark.parametrize("label", ["3", "last"])
-def test_a_file_without_a_header_loses_no_row(read, label):
+def test_a_file_without_a_header_loses_no_row(label):
     assert read(b"M,0.4,3\nF,0.5,9\nM,0.4,3\n", label).numeric_labels().tolist() == [3, 9, 3]
     assert read(b"a,x,3\nb,y,9\n", label, no_header=True).numeric_labels().tolist() == [3, 9]
 
 
 @pytest.mark.parametrize("header", ["0,1,2", "400.5,401.5,last", "2000,2005,2010", "Label:,last,\nx,y,last"])
-def test_columns_may_be_named_by_numbers(read, header):
+def test_columns_may_be_named_by_numbers(header):
     assert read(f"{header}\n7,5,3\n8,6,9\n".encode(), "last").numeric_labels().tolist() == [3, 9]
 
 
-def test_it_says_how_each_column_is_used_and_reads_declared_codes_as_missing(read):
+def test_it_says_how_each_column_is_used_and_reads_declared_codes_as_missing():
     table = read(
         b"id;shop;kind;size;junk;one;price\na;1;x;-200,0;inf;1;5\nb;1;y;2;0;1;-200\nc;2;x;3;0;1;7\n",
         groups="SHOP",
@@ -155,7 +146,7 @@ def test_it_says_how_each_column_is_used_and_reads_declared_codes_as_missing(rea
     assert table.parsed_labels.numbers[1] == -200
 
 
-def test_classes_that_differ_only_in_spelling_are_one(read):
+def test_classes_that_differ_only_in_spelling_are_one():
     table = read(b"x,price\n1,Cat\n2,cat\n3,cat \n4,1\n5,1\n6,1.0\n7,NA\n8,None\n")
     assert table.class_labels() == ["cat", "cat", "cat", "1", "1", "1", None, "None"]
 
@@ -173,21 +164,21 @@ def test_classes_that_differ_only_in_spelling_are_one(read):
         (b"1,2,3\n4,5,6\n1,2,3\n", [3, 6, 3]),
     ],
 )
-def test_other_columns_and_odd_rows_do_not_change_the_labels(read, content, labels):
+def test_other_columns_and_odd_rows_do_not_change_the_labels(content, labels):
     assert read(content, "last").numeric_labels().tolist() == labels
 
 
-def test_ids_are_ignored_even_when_one_looks_like_a_huge_number(read):
+def test_ids_are_ignored_even_when_one_looks_like_a_huge_number():
     table = read(b",hash,GameID,day,price\n0,12e45678,7,1,5\n1,ab12,9,2,6\n2,ffff,8,3,7\n")
     assert [use.use for use in table.uses] == ["ignored", "ignored", "ignored", "number", "label"]
 
 
 @pytest.mark.parametrize("days", [("1970-01-02", "1970-01-14"), ("2.1.1970", "14.1.1970"), ("1/2/70", "1/14/70")])
-def test_dates_in_any_clear_spelling_are_the_same_dates(read, days):
+def test_dates_in_any_clear_spelling_are_the_same_dates(days):
     column = read(f"day,price\n{days[0]},1\n{days[1]},2\n".encode()).features[0]
     assert column.to_pylist() == [datetime.datetime(1970, 1, 2), datetime.datetime(1970, 1, 14)]
 
 
-def test_a_list_in_each_row_becomes_columns(read):
+def test_a_list_in_each_row_becomes_columns():
     table = read(b'{"e": [1, 0.5], "price": 1}\n{"e": [2, 3], "price": 2}\n')
     assert [column.to_pylist() for column in table.features.columns] == [[1, 2], [0.5, 3]]

@@ -1,7 +1,6 @@
 import json
 import os
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -141,7 +140,9 @@ def test_an_untidy_copy_gets_the_same_report_and_a_copy_of_the_label_gets_a_warn
 
     runs = [run_labelsieve("filter", path, "--label", "price", "--report", f"{path}.r") for path in (table, untidy)]
 
-    assert Path(f"{table}.r").read_bytes() == Path(f"{untidy}.r").read_bytes()
+    reports = [pd.read_csv(f"{path}.r") for path in (table, untidy)]
+    pd.testing.assert_frame_equal(*(report.drop(columns="line") for report in reports), check_exact=True)
+    assert [report.line[[0, 99]].tolist() for report in reports] == [[2, 101], [5, 108]]
     assert "'with_tax' is nearly a copy" in runs[0].stderr
 
 

@@ -55,7 +55,9 @@ class Auto:
         assessment, cached = cached_predictions(cache, rows.inputs_of("auto"), lambda: _assess_in_blocks(rows))
         probability = assessment["probability"]
         drop = probability > FLAG_ABOVE
-        doubtful = drop | (probability > doubt_threshold(probability))
+        # With weak features all rows are about as likely, and only those that stand out repay a look.
+        least_doubt = 2 * probability.mean() * assessment["is_weak"]
+        doubtful = drop | (probability > np.maximum(doubt_threshold(probability), least_doubt))
         has_slip = doubtful & (probability > LEAST_PROBABILITY) & (assessment["slip"] > 0)
         slip = np.array([None, *SLIPS])[assessment["slip"] * has_slip]
         suggested = np.where(
