@@ -24,6 +24,7 @@ HOW_TO_GET = {
     "grpcurl": "conda install -c conda-forge grpcurl, or brew install grpcurl",
     "chromium": "apt install chromium, or brew install chromium",
     "curl": "apt install curl",
+    "time": "apt install time",
     "etcd": "conda install -c conda-forge etcd",
     "kube-apiserver": "conda install -c conda-forge kubernetes-server",
     "buildah": "apt install buildah",

@@ -17,8 +17,8 @@ from labelsieve.io.text import TextFile
 from labelsieve.io.typed import typed_grid
 from labelsieve.limits import Limits
 
-_COMMENTS = ("#", "//")
-START = re.compile(rb"(?:\s*(?:#|//)[^\r\n]*+)*+\s*(\[\s*)?\{\s*[\"}]")
+_COMMENTS = ("#", "//", "```")
+START = re.compile(rb"(?:\s*(?:#|//|```)[^\r\n]*+)*+\s*(\[\s*)?\{\s*[\"}]")
 # A table may have this many cells for each value in the file. Past that, its rare keys are left out.
 _CELLS_A_VALUE = 20
 

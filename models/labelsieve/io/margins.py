@@ -42,7 +42,7 @@ def margins_of(grid: Grid) -> Mask:
 def _is_note(cells: tuple[str, ...], profile: RowProfile) -> bool:
     likeness = profile.likeness(cells)
     is_alone = sum(map(bool, cells)) == 1 and (likeness.unlike > 0 or len(cells) > 2)
-    return not likeness.like and (likeness.unlike > 1 or is_alone)
+    return not likeness.like and (likeness.unlike > 1 or likeness.words_for_figures > 0 or is_alone)
 
 
 def _is_summary(cells: tuple[str, ...], profile: RowProfile) -> bool:

@@ -116,12 +116,16 @@ class TableFile:
         return dates_from(sample) is not None or durations_from(sample) is not None
 
     def is_codes(self, column: int) -> bool:
-        """Whether it is typed text whose digits are names, such as 01 and 001, and not measurements."""
+        """Whether it is typed text whose digits are names, such as 01 and 001, and not measurements.
+
+        In a file that stores no number as one, only leading zeros say so.
+        """
         if not pa.types.is_dictionary(self.grid.columns[column].type) or not self.is_mostly_numbers(column):
             return False
         sample = self.sample(column).unique()
         has_zeros, has_marks = (pc.any(pc.match_substring_regex(sample, one)).as_py() for one in (r"^0\d", r"\d[.,]\d"))
-        return bool(not has_marks and (has_zeros or len(sample) <= _MOST_CODES))
+        has_numbers = any(pa.types.is_floating(one.type) or pa.types.is_integer(one.type) for one in self.grid.columns)
+        return bool(not has_marks and (has_zeros or (has_numbers and len(sample) <= _MOST_CODES)))
 
     def sample(self, column: int) -> pa.Array:
         """The starts of some cells of a column of text, without gaps."""

@@ -23,20 +23,30 @@ class Fit:
     uncertainty: Floats | float = 0.0
 
 
-def ridge(columns: Floats, labels: Floats, weights: Floats, folds: Indexes, penalties: Sequence[float]) -> Fit:
+@dataclass(frozen=True, kw_only=True)
+class RidgeFit(Fit):
+    # For stacking: all rows' predictions by nested cross-validation, none of which has seen the given fold's labels.
+    without_fold: Callable[[int], Floats]
+
+
+def ridge(columns: Floats, labels: Floats, weights: Floats, folds: Indexes, penalties: Sequence[float]) -> RidgeFit:
     """Each row's prediction from the other folds, at the penalty with the least absolute error."""
-    trials, leverage_at = _out_of_fold(columns, labels[:, None], weights, folds, penalties)
-    errors = np.abs(trials[:, :, 0] - labels) @ weights / weights.sum()
+    solved = _OutOfFold(columns, labels[:, None], weights, folds, penalties)
+    errors = np.abs(solved.trials[:, :, 0] - labels) @ weights / weights.sum()
     best = int(errors.argmin())
-    leverage = leverage_at(best)
-    return Fit(trials[best, :, 0], errors[best] * np.sqrt(leverage / (1 + np.median(leverage))))
+    leverage = solved.leverage(best)
+    return RidgeFit(
+        solved.trials[best, :, 0],
+        errors[best] * np.sqrt(leverage / (1 + np.median(leverage))),
+        without_fold=lambda fold: solved.nested(best, fold)[:, 0],
+    )
 
 
 def ridge_scores(
     columns: Floats, targets: Floats, weights: Floats, folds: Indexes, penalties: Sequence[float]
 ) -> tuple[Floats, float]:
     """The same for several targets at once, and the penalty: the one that correlates best, whatever the scale."""
-    trials, _ = _out_of_fold(columns, targets, weights, folds, penalties)
+    trials = _OutOfFold(columns, targets, weights, folds, penalties).trials
     centred = (targets - np.average(targets, axis=0, weights=weights)) * weights[:, None]
 
     def correlation(trial: Floats) -> float:
@@ -47,40 +57,49 @@ def ridge_scores(
     return trials[best].copy(), penalties[best]
 
 
-def _out_of_fold(
-    columns: Floats, targets: Floats, weights: Floats, folds: Indexes, penalties: Sequence[float]
-) -> tuple[Floats, Callable[[int], Floats]]:
-    """Predictions by penalty, row and target, and a function from a penalty's position to the rows' leverage."""
-    members = [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]
-    blocks = [np.column_stack([columns[rows], np.full(len(rows), _INTERCEPT)]) for rows in members]
+class _OutOfFold:
+    """`trials` has the predictions by penalty, row and target. A `choice` is a penalty's position."""
 
-    def sums_of(fold: int) -> tuple[Floats, Floats]:
-        root = np.sqrt(weights[members[fold], None])
-        weighted = blocks[fold] * root
-        return weighted.T @ weighted, weighted.T @ (targets[members[fold]] * root)
+    def __init__(
+        self, columns: Floats, targets: Floats, weights: Floats, folds: Indexes, penalties: Sequence[float]
+    ) -> None:
+        self._members = members = [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]
+        self._blocks = blocks = [np.column_stack([columns[rows], np.full(len(rows), _INTERCEPT)]) for rows in members]
+        self._penalties, self.trials = penalties, np.empty((len(penalties), *targets.shape))
 
-    grams, moments = zip(*in_parallel(sums_of, range(len(members))), strict=True)
-    trials = np.empty((len(penalties), *targets.shape))
+        def sums_of(fold: int) -> tuple[Floats, Floats]:
+            root = np.sqrt(weights[members[fold], None])
+            weighted = blocks[fold] * root
+            return weighted.T @ weighted, weighted.T @ (targets[members[fold]] * root)
 
-    def fit(fold: int) -> list[Floats]:
-        gram, moment = (np.sum(parts[:fold] + parts[fold + 1 :], axis=0) for parts in (grams, moments))
-        rounding = 1e-13 * np.trace(gram)  # keeps the matrix positive definite
-        factors = [np.linalg.cholesky(gram + (penalty + rounding) * np.eye(len(gram))) for penalty in penalties]
-        for trial, factor in zip(trials, factors, strict=True):
-            trial[members[fold]] = blocks[fold] @ cho_solve((factor.T, False), moment, check_finite=False)
-        return factors
+        def fit(fold: int) -> list[Floats]:
+            factors, self.trials[:, members[fold]] = self._predicted(fold, fold, penalties)
+            return factors
 
-    factors_by_fold = in_parallel(fit, range(len(members)))
+        self._sums = in_parallel(sums_of, range(len(members)))
+        self._factors = in_parallel(fit, range(len(members)))
 
-    def leverage_at(choice: int) -> Floats:
-        leverage = np.empty(len(targets))
-        for rows, block, factors in zip(members, blocks, factors_by_fold, strict=True):
-            leverage[rows] = (solve_triangular(factors[choice], block.T, lower=True, check_finite=False) ** 2).sum(
-                axis=0
-            )
+    def leverage(self, choice: int) -> Floats:
+        leverage = np.empty(self.trials.shape[1])
+        for rows, block, factors in zip(self._members, self._blocks, self._factors, strict=True):
+            whitened = solve_triangular(factors[choice], block.T, lower=True, check_finite=False)
+            leverage[rows] = (whitened**2).sum(axis=0)
         return leverage
 
-    return trials, leverage_at
+    def nested(self, choice: int, outer: int) -> Floats:
+        predictions: Floats = self.trials[choice].copy()
+        for fold, rows in enumerate(self._members):
+            if fold != outer and len(self._members) > 2:
+                predictions[rows] = self._predicted(fold, outer, [self._penalties[choice]])[1][0]
+        return predictions
+
+    def _predicted(self, fold: int, outer: int, penalties: Sequence[float]) -> tuple[list[Floats], list[Floats]]:
+        """For each penalty, the Cholesky factor and the fold's predictions, from the rows of neither fold."""
+        others = [sums for at, sums in enumerate(self._sums) if at not in (fold, outer)]
+        gram, moment = (np.sum(parts, axis=0) for parts in zip(*others, strict=True))
+        rounding = 1e-13 * np.trace(gram)  # keeps the matrix positive definite
+        factors = [np.linalg.cholesky(gram + (penalty + rounding) * np.eye(len(gram))) for penalty in penalties]
+        return factors, [self._blocks[fold] @ cho_solve((one.T, False), moment, check_finite=False) for one in factors]
 
 
 def kernel_columns(points: Floats, landmarks: Indexes, sharpness: float) -> Floats:

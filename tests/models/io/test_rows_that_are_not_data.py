@@ -19,6 +19,7 @@ WITH_OTHER_ROWS = {
     "a mean": [*ROWS, "Average,90.1,3,2100\n"],
     "footnotes": [*ROWS, "\n", "Source: the land registry\n", "Prices in euros, rounded, net, of tax, and fees\n"],
     "units": ["name,m2,count,EUR\n", *ROWS],
+    "one unit": [",-,-,$\n", *ROWS],
     "further headers": ["Where?,How large?,How many rooms?,What price?\n", "{id:1},{id:2},{id:3},{id:4}\n", *ROWS],
 }
 

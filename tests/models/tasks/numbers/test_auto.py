@@ -7,6 +7,7 @@ import pytest
 from labelsieve import estimate_noise, filter_regression
 from tests.support import samples
 from tests.support.answers import codes_of
+from tests.support.files import flats
 
 ROWS = 800
 
@@ -262,3 +263,16 @@ def test_the_self_test_finds_the_size_that_is_caught_and_leaves_the_answer_alone
         sizes.append(tested.self_test.detectable_error / scatter)
     assert (tested.score == estimate_noise(features, labels).score).all()
     assert all(3 < size < 12 for size in sizes)
+
+
+@pytest.mark.parametrize(("rows", "gaps"), [(40, 1), (400, 3), (400, 30)])
+def test_a_row_that_lacks_the_feature_that_matters_is_flagged_only_for_an_absurd_label(rows, gaps):
+    frame = flats(rows)
+    frame.loc[[9, *frame.area[10:].nlargest(gaps).index], "area"] = np.nan
+    assert np.flatnonzero(~filter_regression(frame, frame.pop("price")).keep).tolist() == [9]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_model_finds_a_rows_own_label_in_shuffled_features(seed):
+    frame = flats(400).drop(9).apply(np.random.default_rng(seed).permutation)
+    assert [warning.code for warning in filter_regression(frame, frame.pop("price")).warnings] == ["weak_features"]

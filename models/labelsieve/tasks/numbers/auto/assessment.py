@@ -7,6 +7,7 @@ import numpy as np
 from labelsieve.arrays import Array, Floats, Mask
 from labelsieve.learning.posterior import load_posterior
 from labelsieve.tasks.numbers.auto.causes import SLIPS, SPELLING_SLIPS, Causes
+from labelsieve.tasks.numbers.auto.gaps import highest_probability, variance_lost
 from labelsieve.tasks.numbers.auto.mixture import HIGH
 from labelsieve.tasks.numbers.auto.residuals import rank_correlation
 from labelsieve.tasks.numbers.auto.signals import signals_of
@@ -57,7 +58,12 @@ def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask) -> None:
     assessment["has_two_modes"] = (causes.chances[HIGH : HIGH + 2] @ trust).max() > len(trust) / 4
     scale = np.full(len(centre), np.median(causes.mixture.bell.scale))
     scale[ordinary] = causes.mixture.bell.scale
-    standard = (study.warp.forward(study.labels) - centre[ordinary]) / scale[ordinary]
+    residuals, lost = study.warp.forward(block.labels) - centre, variance_lost(block.features, centre)
+    is_guess = ordinary & (lost > scale**2 / 4)
+    scale[is_guess] = np.maximum(scale, np.sqrt(lost + np.median(scale) ** 2))[is_guess]
+    highest = highest_probability(residuals[is_guess], scale[is_guess])
+    assessment["probability"][is_guess] = np.minimum(assessment["probability"][is_guess], highest)
+    standard = residuals[ordinary] / scale[ordinary]
     # The interval is read from the trusted rows' own residuals, so it holds whatever their shape.
     quantiles = np.quantile(standard, [0.05, 0.5, 0.95], weights=trust, method="inverted_cdf")
     ends = _bounded_and_rounded(study.warp.back(centre + quantiles[:, None] * scale), study, trust)

@@ -36,18 +36,15 @@ def blocks_of(rows: Rows) -> Iterator[tuple[Mask, Block]]:
 
     def block_of(members: Mask) -> Block:
         own_folds = np.unique(folds[members], return_inverse=True)[1]
-        source = (
-            Design.of(with_calendar(evidence.take(members)), generator(rows.seed, "design"))
-            if isinstance(evidence, FeatureMatrix)
-            else evidence[members]
-        )
+        table = evidence.take(members) if isinstance(evidence, FeatureMatrix) else None
+        design = table and Design.of(with_calendar(table), generator(rows.seed, "design"))
 
         def forecaster_for(warp: Warp) -> Forecaster:
-            if isinstance(source, Design):
-                return Ensemble(source, own_folds, rows.seed)
-            return GivenPredictions(warp.forward(source))
+            if design:
+                return Ensemble(design, own_folds, rows.seed)
+            return GivenPredictions(warp.forward(np.asarray(evidence)[members]))
 
-        return Block(rows.labels[members], cells[members], own_folds, forecaster_for, rows.is_time, rows.seed)
+        return Block(rows.labels[members], table, cells[members], own_folds, forecaster_for, rows.is_time, rows.seed)
 
     for block in range(blocks.max() + 1):
         yield blocks == block, block_of(blocks == block)

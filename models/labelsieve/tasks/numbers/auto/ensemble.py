@@ -60,8 +60,9 @@ class Ensemble:
         boosted, gains = boost(
             points, labels, weights, self._folds, rounds, learning_rate=rate, num_leaves=leaves, seed=seed
         )
-        guided = np.column_stack([points, broad.predictions])
-        forest = grow_forest(guided, labels, weights, self._folds, trees=trees, leaf_rows=2, seed=seed)
+        forest = grow_forest(
+            points, broad.without_fold, labels, weights, self._folds, trees=trees, leaf_rows=2, seed=seed
+        )
         self._importance = gains + forest.importance[:-1] / forest.importance[:-1].sum()
 
         members = [line, broad, sharp, Fit(forest.votes.mean(axis=1)), Fit(boosted)]

@@ -1,5 +1,6 @@
 """Out-of-fold extremely randomised trees, as a predictor and as a finder of like rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,18 +25,28 @@ class Forest:
 
 
 def grow_forest(
-    points: Floats, targets: Floats, weights: Floats, folds: Indexes, *, trees: int, leaf_rows: int, seed: int
+    points: Floats,
+    guide: Callable[[int], Floats],
+    targets: Floats,
+    weights: Floats,
+    folds: Indexes,
+    *,
+    trees: int,
+    leaf_rows: int,
+    seed: int,
 ) -> Forest:
-    singles = points.astype(np.float32)
-    columns = min(MOST_COLUMNS_TO_TRY, int(np.ceil(0.6 * points.shape[1])))
+    """`guide` gives one more column, for the trees that predict a given fold."""
+    width = points.shape[1] + 1
+    columns = min(MOST_COLUMNS_TO_TRY, int(np.ceil(0.6 * width)))
     votes = np.empty((len(points), trees))
     neighbours = np.empty((len(points), trees, _NEIGHBOURS_A_TREE), dtype=np.int32)
 
     def fit(fold: int) -> Floats:
         held: Mask = folds == fold
+        singles = np.hstack([points, guide(fold)[:, None]], dtype=np.float32)
         training = np.flatnonzero(~held & (weights >= min(_LEAST_WEIGHT, weights[~held].max())))
         rows = np.asfortranarray(singles[training]), targets[training], weights[training] + 1e-9
-        state, importance = np.random.RandomState([seed % 2**32, fold]), np.zeros(points.shape[1])
+        state, importance = np.random.RandomState([seed % 2**32, fold]), np.zeros(width)
         for position in range(trees):
             grower = ExtraTreeRegressor(min_samples_leaf=leaf_rows, max_features=columns, random_state=state)
             with config_context(skip_parameter_validation=True, assume_finite=True):

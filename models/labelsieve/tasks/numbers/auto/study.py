@@ -7,6 +7,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from labelsieve.arrays import Array, Floats, Indexes, Mask
+from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.tasks.numbers.auto.causes import Causes, causes_of, steps_of
 from labelsieve.tasks.numbers.auto.exchange import Exchange, exchanges_with
 from labelsieve.tasks.numbers.auto.forecast import Forecast, Forecaster
@@ -23,6 +24,7 @@ class Block:
     """Rows that are judged together. `cells` has the columns of numbers, with which a label can be exchanged."""
 
     labels: Floats
+    features: FeatureMatrix | None
     cells: Floats
     folds: Indexes
     forecaster_for: Callable[[Warp], Forecaster]
@@ -83,5 +85,5 @@ def _neighbours(points: Floats, labels: Floats, causes: Causes, folds: Indexes, 
     suspicion = causes.suspicion
     targets = np.column_stack([rankdata(labels), suspicion * (labels > centre), suspicion * (labels < centre)])
     targets /= targets.std(axis=0) + np.array([0, 0.1, 0.1])
-    guided = np.column_stack([points, centre])
-    return grow_forest(guided, targets, np.ones(len(labels)), folds, trees=12, leaf_rows=5, seed=seed).neighbours
+    weights = np.ones(len(labels))
+    return grow_forest(points, lambda _: centre, targets, weights, folds, trees=12, leaf_rows=5, seed=seed).neighbours
