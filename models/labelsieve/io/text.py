@@ -35,7 +35,7 @@ class TextFile:
         encoding = stated_encoding or _encoding_of(content)
         try:
             utf8 = content if encoding == "utf-8" and not stated_encoding else content.decode(encoding).encode()
-        except (LookupError, UnicodeError):
+        except (LookupError, ValueError):
             raise InputError(
                 f"The file is not text in {quoted(encoding)}; give --encoding the name of its own, such as cp1253."
             ) from None

@@ -26,7 +26,7 @@ def test_text_in_another_encoding_is_read_named_and_written_back(encoding):
 def test_any_other_encoding_can_be_stated():
     content = "x,πόλη\n1,Αθήνα\n2,Πάτρα\n".encode("cp1253")
     assert read(content, "last", encoding="cp1253").class_labels() == ["Αθήνα", "Πάτρα"]
-    for wrong in ("utf-8", "no such", "rot13"):
+    for wrong in ("utf-8", "no such", "rot13", "\0"):
         with pytest.raises(InputError, match="--encoding"):
             read(content, "last", encoding=wrong)
 
