@@ -41,6 +41,16 @@ def backbone_path(model_dir):
     return model_dir / "dino.onnx"
 
 
+@pytest.fixture(scope="session")
+def encoder_path(model_dir):
+    """The real default text encoder, downloaded by name, in the service's model folder."""
+    run = run_labelsieve("export-backbone", "Xenova/all-MiniLM-L6-v2", "--output", model_dir / "minilm.onnx")
+    if "Hugging Face; check" in run.stderr or "HF_HUB_OFFLINE" in run.stderr:
+        pytest.skip("Xenova/all-MiniLM-L6-v2 cannot be downloaded; it needs access to huggingface.co")
+    assert run.returncode == 0, run.stderr
+    return model_dir / "minilm.onnx"
+
+
 @pytest.fixture
 def command(monkeypatch, capsys, tmp_path):
     """Runs `labelsieve` in this process, which saves its start, from the test's own folder."""

@@ -13,7 +13,7 @@ from sklearn.preprocessing import scale
 from benchmarks.common import show
 from benchmarks.embeddings import case_embeddings, embeddings_of
 from labelsieve import detect_label_noise, filter_regression
-from labelsieve_service.cli.default_backbone import SIZE
+from labelsieve.local.backbones import SIZE
 from tests.support.samples import encoded
 
 CASES = ("cars-5", "cars-40", "cifar-aggregate", "cifar-random1", "cifar-worst", "cifar-true")

@@ -24,7 +24,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.common import data_folder, image_case, matrix_of, panel
-from benchmarks.embeddings import case_embeddings, text_embeddings
+from benchmarks.embeddings import case_embeddings, encoded_texts
 from benchmarks.known_sets import family_of, log_uniform, made_from
 from benchmarks.resnet20 import model_file
 from labelsieve import ImageModel
@@ -60,7 +60,8 @@ def by_our_classifier(family, features, labels, true, seed=0):
     classes, given = np.unique(labels, return_inverse=True)
     options = {"groups": None, "confirmed": np.zeros(len(given), dtype=bool), "seed": seed, "cache": NoCache()}
     validation = CrossValidation(matrix_of(features), given, classes.tolist(), **options)
-    return KnownSet(family, validation.predict(given)[:, 1:], given, labels != true, validation.source)
+    predicted = validation.predict(given)
+    return KnownSet(family, predicted.probabilities, given, labels != true, predicted.source)
 
 
 def by_another_model(family, features, labels, true, rng):
@@ -279,7 +280,7 @@ def cars(rng):
 def texts(case, rng):
     frame = panel("text_and_tag_cases").text_case(case)
     real = frame.label.to_numpy(str) if case == "news" else None
-    return text_embeddings(frame.text.tolist()), frame.true.to_numpy(str), real
+    return encoded_texts(frame.text.tolist()).values, frame.true.to_numpy(str), real
 
 
 def of_published_probabilities(path, rng):

@@ -6,16 +6,13 @@ from pathlib import Path
 
 import diskcache
 import numpy as np
-import onnxruntime
-from huggingface_hub import hf_hub_download
-from sklearn.preprocessing import normalize
-from tokenizers import Tokenizer
 
 from benchmarks.common import WORK, panel
-from labelsieve import ImageModel
+from labelsieve import ImageModel, TextModel, embed_texts
+from labelsieve.context import Context
+from labelsieve.encoders.published import write_default_encoder
+from labelsieve.local.disk_cache import DiskCache
 from labelsieve.threads import in_parallel
-
-TEXT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 
 
 def backbone_file(size, int8=False):
@@ -49,21 +46,13 @@ def case_embeddings(case, size, most=None, int8=False):
     return features, np.array([name.split("/")[0] for name in truth.index]), truth.to_numpy(str)
 
 
-def text_embeddings(texts):
-    """The mean of all-MiniLM-L6-v2's token vectors, at length 1."""
-    path = WORK / f"texts-{hashlib.sha256(repr(texts).encode()).hexdigest()[:12]}.npy"
+def text_encoder():
+    path = WORK / "text-encoder.onnx"
     if not path.exists():
-        tokenizer = Tokenizer.from_file(hf_hub_download(TEXT_ENCODER, "tokenizer.json"))
-        tokenizer.no_padding()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        session = onnxruntime.InferenceSession(hf_hub_download(TEXT_ENCODER, "onnx/model.onnx"), options)
-
-        def embed(text):
-            ids = np.array([tokenizer.encode(text).ids])
-            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            return session.run(None, inputs)[0][0].mean(axis=0)
-
         WORK.mkdir(exist_ok=True)
-        np.save(path, normalize(in_parallel(embed, texts)).astype(np.float32))
-    return np.load(path)
+        write_default_encoder(path)
+    return TextModel(path)
+
+
+def encoded_texts(texts):
+    return embed_texts(texts, text_encoder(), Context(cache=DiskCache(WORK / "text-embeddings")))

@@ -15,7 +15,7 @@ from benchmarks.backbone import with_cleanlab
 from benchmarks.common import data_folder, show
 from benchmarks.embeddings import embeddings_of
 from labelsieve import detect_label_noise
-from labelsieve_service.cli.default_backbone import SIZE
+from labelsieve.local.backbones import SIZE
 
 
 def figures(result, theirs, wrong):

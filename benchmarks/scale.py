@@ -8,7 +8,7 @@ from benchmarks.common import save_plot, show, subplots
 from benchmarks.embeddings import backbone_file
 from benchmarks.speed import cifar
 from benchmarks.timing import cost_of
-from labelsieve_service.cli.default_backbone import SIZE
+from labelsieve.local.backbones import SIZE
 
 ROWS, IMAGES = (10_000, 100_000, 1_000_000), (1000, 10_000)
 

@@ -11,8 +11,8 @@ from benchmarks.common import image_case, panel, regression_tables, show
 from benchmarks.embeddings import backbone_file
 from benchmarks.resnet20 import model_file
 from benchmarks.timing import cost_of, costs_in_turns, seconds_of
+from labelsieve.local.backbones import SIZE
 from labelsieve.threads import thread_count
-from labelsieve_service.cli.default_backbone import SIZE
 
 
 def cifar():

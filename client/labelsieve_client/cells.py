@@ -17,7 +17,7 @@ def as_value(cell: object) -> Value:
         return Value(string_value=cell)
     if isinstance(cell, bool | np.bool_):
         return Value(bool_value=bool(cell))
-    if isinstance(cell, ROW_TYPES):
+    if isinstance(cell, (*ROW_TYPES, set, frozenset)):
         return Value(list_value=ListValue(values=[as_value(part) for part in cell]))
     if cell is None:
         return Value(null_value=NULL_VALUE)

@@ -138,6 +138,7 @@ class Client(_BaseClient):
     filter_regression = _blocking(plans.filter_regression)
     detect_label_noise = _blocking(plans.detect_label_noise)
     embed_images = _blocking(plans.embed_images)
+    embed_texts = _blocking(plans.embed_texts)
 
     def run(self, request: plans.AnyRequest[Answer], /) -> Answer:
         """For a request that is built already."""
@@ -187,6 +188,7 @@ class AsyncClient(_BaseClient):
     filter_regression = _awaitable(plans.filter_regression)
     detect_label_noise = _awaitable(plans.detect_label_noise)
     embed_images = _awaitable(plans.embed_images)
+    embed_texts = _awaitable(plans.embed_texts)
 
     async def close(self) -> None:
         await self._channel.close()

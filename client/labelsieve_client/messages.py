@@ -29,7 +29,10 @@ def field_value(field: Any, value: Any) -> Any:
 
 def fields_of(declared: Any, kind: Any) -> dict[str, Any]:
     """A dataclass's fields, for the message whose descriptor is `kind`."""
-    return {name: field_value(kind.fields_by_name[name], value) for name, value in vars(declared).items()}
+    fields = dict(vars(declared))
+    if isinstance(next((one for one in fields.get("suggested", ()) if one is not None), None), list):
+        fields["suggested_tags"] = fields.pop("suggested")
+    return {name: field_value(kind.fields_by_name[name], value) for name, value in fields.items()}
 
 
 def read_message(message: Message, kind: type[Declared]) -> Declared:
@@ -61,6 +64,9 @@ def _read_field(message: Any, name: str, hint: Any) -> Any:
         return np.array(value, dtype=np.float64 if hint == Numbers else bool)
     if hint == Codes:
         return np.array([code or None for code in value], dtype=object)
+    if hint == Classes and message.suggested_tags:
+        sets = (one.list_value.values if one.HasField("list_value") else None for one in message.suggested_tags)
+        return np.fromiter((None if one is None else list(map(_class_in, one)) for one in sets), object)
     if hint == Classes:  # they travel as text, and the response's `classes` has their spelling
         by_name = {name_of(one): one for one in map(_class_in, message.classes)}
         return np.fromiter(map(by_name.get, value), object, len(value))

@@ -8,14 +8,13 @@ import itertools
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any, ClassVar, ParamSpec, Protocol, TypeVar
 
-import grpc
 from google.protobuf.message import Message
 
 from labelsieve_client.api.requests import DetectRequest, EstimateRequest, FilterRequest
 from labelsieve_client.api.results import Embeddings
 from labelsieve_client.errors import InvalidInputError, LabelSieveError
-from labelsieve_client.images import chunks_of, joined, listed, white_levels_of
 from labelsieve_client.messages import field_value, read_message
+from labelsieve_client.parts import CHUNK_TEXTS, chunks_of, joined, listed, texts_in, white_levels_of
 from labelsieve_client.rows import as_array, rows_field
 from labelsieve_client.v1 import labelsieve_pb2 as pb
 
@@ -36,13 +35,19 @@ class AnyRequest(Protocol[Answer]):
 
 
 def run(request: AnyRequest[Answer]) -> Plan[Answer]:
-    """Images go in parts, to every replica. What the model makes of them is then judged in one call."""
+    """Images and texts go in parts, to every replica. What the models make of them is then judged in one call."""
     fields = {name: value for name, value in vars(request).items() if value is not None}
     images = listed(fields.pop("images")) if "images" in fields else None
+    if "texts" in fields:
+        fields["texts"] = texts_in(fields["texts"])
     message = _message(request.rpc, fields)
     if images is not None:
         _check_beside(images, fields)
         message.MergeFrom(_message(request.rpc, {"embeddings": (yield from _encode(images, fields.get("model")))}))
+    text_model = fields.get("text_model") or (None if message.HasField("embeddings") else fields.get("model"))
+    if text_model and len(fields.get("texts", ())) > CHUNK_TEXTS and "text_embeddings" not in fields:
+        encoded = yield from embed_texts(fields["texts"], text_model)
+        message.MergeFrom(_message(request.rpc, {"text_embeddings": encoded}))
     [response] = yield from _calls([(request.rpc, message)])
     return read_message(response, request.result_type)
 
@@ -50,6 +55,13 @@ def run(request: AnyRequest[Answer]) -> Plan[Answer]:
 def embed_images(images: Iterable[Any], model: str) -> Plan[Embeddings]:
     """Images (file contents or paths) as `embeddings` for any of the operations, through a backbone of the service."""
     return _encode(listed(images), model)
+
+
+def embed_texts(texts: Iterable[Any], model: str) -> Plan[Embeddings]:
+    """As `text_embeddings` for any of the operations, beside the `texts` themselves."""
+    cells = texts_in(texts)
+    chunks = (cells[start : start + CHUNK_TEXTS] for start in range(0, max(1, len(cells)), CHUNK_TEXTS))
+    return joined((yield from _encode_parts("texts", chunks, {"model": model})))
 
 
 def _operation(request: Callable[Arguments, AnyRequest[Answer]]) -> Callable[Arguments, Plan[Answer]]:
@@ -67,29 +79,20 @@ detect_label_noise = _operation(DetectRequest)
 
 
 def _encode(images: list[Any], model: str | None) -> Plan[Embeddings]:
-    parts = yield from _encode_parts(chunks_of(images), {"model": model})
-    white = white_levels_of(parts)
+    parts = yield from _encode_parts("images", chunks_of(images), {"model": model})
     # One scale must serve the whole set, so parts whose deep images were darker than others' go again.
-    ends = list(itertools.accumulate(part.embeddings.shape[0] for part in parts))
-    darker = [
-        at
-        for at, part in enumerate(parts)
-        if any(0 < own < top for own, top in zip(part.white_levels, white, strict=False))
-    ]
-    again = (chunk for at in darker for chunk in chunks_of(images[ends[at] - parts[at].embeddings.shape[0] : ends[at]]))
-    for at, part in zip(
-        darker, (yield from _encode_parts(again, {"model": model, "white_levels": white})), strict=True
-    ):
-        parts[at] = part
-    if len({part.provenance.model_hash for part in parts}) > 1:
-        raise LabelSieveError("The model was replaced during the call; call again.", grpc.StatusCode.ABORTED)
+    white, start = white_levels_of(parts), 0
+    for at, part in enumerate(parts):
+        own = images[start : (start := start + part.embeddings.shape[0])]
+        if any(0 < level < top for level, top in zip(part.white_levels, white, strict=False)):
+            [parts[at]] = yield from _encode_parts("images", chunks_of(own), {"model": model, "white_levels": white})
     return joined(parts)
 
 
-def _encode_parts(chunks: Iterator[list[bytes]], fields: dict[str, Any]) -> Plan[list[pb.DetectLabelNoiseResponse]]:
+def _encode_parts(name: str, chunks: Iterator[Any], fields: dict[str, Any]) -> Plan[list[pb.DetectLabelNoiseResponse]]:
     rpc, parts = DetectRequest.rpc, []
     while wave := list(itertools.islice(chunks, _CALLS_AT_ONCE)):
-        parts += yield from _calls([(rpc, _message(rpc, fields | {"images": one, "is_part": True})) for one in wave])
+        parts += yield from _calls([(rpc, _message(rpc, fields | {name: one, "is_part": True})) for one in wave])
     return parts
 
 
@@ -103,9 +106,7 @@ def _calls(calls: list[tuple[str, Message]]) -> Plan[list[Any]]:
 
 def _check_beside(images: list[Any], fields: dict[str, Any]) -> None:
     """The service would say so too, but only after all the images had been sent."""
-    if other := next(
-        (name for name in ("embeddings", "features", "probabilities", "predictions") if name in fields), None
-    ):
+    if other := next((name for name in ("embeddings", "probabilities", "predictions") if name in fields), None):
         raise InvalidInputError(f"images and {other} are both set; send only one of them.")
     if len(images) != (rows := len(as_array(fields.get("labels", []), "labels"))):
         raise InvalidInputError(

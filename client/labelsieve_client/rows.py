@@ -16,7 +16,7 @@ def rows_field(name: str, values: Any) -> dict[str, Any]:
     """The packed field, or the plain one for rows that do not make an array."""
     if name == "features":
         return _features_field(values)
-    array = _group_names(values) if name == "groups" else as_array(values, name)
+    array = _key_names(values, name) if name in ("groups", "items", "sources") else as_array(values, name)
     if (packed := pack(array)) is None:
         return {name: list(map(as_value, array))}
     if array.ndim == 2:
@@ -66,9 +66,9 @@ def _with_categories_as_text(column: Any) -> Any:
     return [None if cell is None else str(cell) for cell in exact_cells(column)]
 
 
-def _group_names(groups: Any) -> NDArray[Any]:
+def _key_names(keys: Any, name: str) -> NDArray[Any]:
     """Long ids travel as text, since doubles would merge them."""
-    array = as_array(exact_cells(groups), "groups")
+    array = as_array(exact_cells(keys), name)
     if array.dtype.kind in "uO":
         array = array.astype(object)
         for position, cell in enumerate(array.flat):

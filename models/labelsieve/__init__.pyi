@@ -6,6 +6,8 @@ from .cleaning import clean_labels as clean_labels
 from .cleaning import probe_detector as probe_detector
 from .encoders.images import embed_images as embed_images
 from .encoders.model import ImageModel as ImageModel
+from .encoders.text_model import TextModel as TextModel
+from .encoders.texts import embed_texts as embed_texts
 from .errors import InputError as InputError
 from .errors import LabelSieveError as LabelSieveError
 from .errors import ModelError as ModelError

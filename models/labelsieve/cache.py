@@ -70,6 +70,7 @@ PREDICTING = Computation(
 ENCODING = Computation(
     ("encoders/decoding.py", "encoders/white_levels.py", "encoders/model.py"), ("onnxruntime", "pillow", "pillow-heif")
 )
+TEXT_ENCODING = Computation(("encoders/text_model.py",), ("onnxruntime", "tokenizers"))
 
 
 def cached_predictions(cache: Cache, inputs: Sequence[KeyPart], predict: Callable[[], Array]) -> tuple[Array, bool]:

@@ -10,10 +10,10 @@ from labelsieve.api.declaration import name_of
 from labelsieve.api.results import ClassValue, Detection, Embeddings
 from labelsieve.arrays import Mask, highest
 from labelsieve.data.class_labels import read_class_labels
+from labelsieve.data.columns import is_gap
 from labelsieve.data.features import read_features
 from labelsieve.decide.cuts import Cut
 from labelsieve.errors import InputError
-from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.limits import LIBRARY_LIMITS
 from labelsieve.pipeline import detect_label_noise
 
@@ -91,8 +91,9 @@ def probe_detector(features: Any, *, groups: Any = None, seed: int = 0) -> Detec
         )
 
     def detect(labels: Labels, confirmed: Mask) -> Detection:
-        values = FeatureMatrix.of(read_features(features, len(labels), LIBRARY_LIMITS)).values
-        usable = np.where(np.isnan(values).all(axis=1), np.array(None), np.array(labels, dtype=object))
+        table = read_features(features, len(labels), LIBRARY_LIMITS)
+        is_empty = np.logical_and.reduce(list(map(is_gap, table.columns)))
+        usable = np.where(is_empty, np.array(None), np.array(labels, dtype=object))
         return detect_label_noise(usable, features=features, groups=groups, confirmed=confirmed, seed=seed)
 
     return detect

@@ -14,6 +14,7 @@ class Limits:
     categories: int = sys.maxsize
     images: int = sys.maxsize
     classes: int = 5000
+    characters: int = 10_000_000
     pixels: int = 120_000_000
     unpacked_bytes: int = 2 * 2**30
 

@@ -9,13 +9,14 @@ from labelsieve.api.results import Provenance, Result
 from labelsieve.context import PLAIN_CONTEXT, Context
 from labelsieve.data.dataset import read_dataset
 from labelsieve.data.options import check_whole
+from labelsieve.data.tag_labels import are_tags
 from labelsieve.decide.cuts import Cut
 from labelsieve.decide.self_test import run_self_test
-from labelsieve.encoders.images import with_images_encoded
-from labelsieve.encoders.model import ImageModel
-from labelsieve.errors import InputError
+from labelsieve.encoders.inputs import with_inputs_encoded
+from labelsieve.limits import Limits
 from labelsieve.tasks.classes.task import ClassTask
 from labelsieve.tasks.numbers.task import EstimateTask, FilterTask
+from labelsieve.tasks.tags.task import TagTask
 from labelsieve.tasks.task import Task
 from labelsieve.version import __version__
 
@@ -29,18 +30,16 @@ TASKS: dict[type, type[Task[Any, Any, Any, Any]]] = {
 
 
 def run(request: Request[Answer], context: Context = PLAIN_CONTEXT) -> Answer:
-    kind: type[Task[Any, Any, Any, Answer]] = TASKS[type(request)]
+    kind = _task_for(request, context.limits)
     check_whole("seed", request.seed)
     cut = Cut.of(request)
-    dataset = read_dataset(request, kind.read_labels(request, context.limits), kind.evidence, context.limits)
-    if not isinstance(request.model, ImageModel | None):
-        raise InputError("model is not an ImageModel; pass labelsieve.ImageModel(path).")
-    task = kind(request, with_images_encoded(dataset, request.model, context), context)
+    dataset = read_dataset(request, kind.read_labels(request, context.limits), kind.own_predictions, context.limits)
+    task = kind(request, with_inputs_encoded(dataset, request, context), context)
 
     judgement = task.judge(task.labels)
     flagged, dataset = cut.flags(judgement), task.dataset
-    embeddings = dataset.embeddings
-    model_hash = embeddings.model_hash if embeddings else None
+    embeddings = list(filter(None, (dataset.embeddings, dataset.text_embeddings)))
+    sources = [] if dataset.judged_sources is None else task.sources(judgement, dataset.judged_sources)
     shared = Result(
         score=dataset.spread(judgement.score),
         probability=None if judgement.probability is None else dataset.spread(judgement.probability),
@@ -48,11 +47,19 @@ def run(request: Request[Answer], context: Context = PLAIN_CONTEXT) -> Answer:
         noise_rate=judgement.noise_rate,
         skipped=dataset.skipped,
         warnings=judgement.warnings,
-        cached=judgement.cached and (embeddings is None or embeddings.cached),
-        provenance=Provenance(task.method(cut), int(request.seed), model_hash, __version__),
+        sources=sorted(sources, key=lambda source: source.skill),
+        cached=judgement.cached and all(one.cached for one in embeddings),
+        provenance=Provenance(
+            task.method(cut), int(request.seed), next((one.model_hash for one in embeddings), None), __version__
+        ),
         self_test=run_self_test(task.planting(judgement), task.judge, cut, request.seed) if request.self_test else None,
     )
     return task.result(shared, judgement, flagged)
+
+
+def _task_for(request: Request[Answer], limits: Limits) -> type[Task[Any, Any, Any, Answer]]:
+    kind = TASKS[type(request)]
+    return TagTask if kind is ClassTask and are_tags(request.labels, limits) else kind  # type: ignore[return-value]
 
 
 def _operation(request: Callable[Arguments, Request[Answer]]) -> Callable[Arguments, Answer]:

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from labelsieve.encoders.model import ImageModel
+from labelsieve.encoders.model import ImageModel, load_model
+from labelsieve.encoders.text_model import TextModel
 from labelsieve.errors import ModelError
 from labelsieve_service.errors import ModelNotFoundError
 
@@ -14,9 +15,9 @@ class ModelFolder:
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
-        self._loaded: dict[str, tuple[tuple[int, int, int], ImageModel]] = {}
+        self._loaded: dict[str, tuple[tuple[int, int, int], ImageModel | TextModel]] = {}
 
-    def load(self, name: str) -> ImageModel:
+    def load(self, name: str) -> ImageModel | TextModel:
         # A name is looked up in the listing and never joined to a path, so it cannot leave the folder.
         files = self._files()
         if name not in files:
@@ -28,7 +29,7 @@ class ModelFolder:
         stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
         self._loaded = {known: entry for known, entry in self._loaded.items() if known in files}
         if name not in self._loaded or self._loaded[name][0] != stamp:
-            self._loaded[name] = stamp, ImageModel(files[name])
+            self._loaded[name] = stamp, load_model(files[name])
         return self._loaded[name][1]
 
     def describe(self) -> list[dict[str, object]]:
@@ -36,14 +37,16 @@ class ModelFolder:
         for name in self._files():
             try:
                 model = self.load(name)
-                card = model.card
+                kind, classes = "text encoder", []
+                if isinstance(model, ImageModel):
+                    kind, classes = "backbone" if model.is_backbone else "classifier", model.card.classes
                 described.append(
                     {
                         "name": name,
-                        "kind": "backbone" if model.is_backbone else "classifier",
+                        "kind": kind,
                         "hash": model.hash,
-                        "classes": card.classes,
-                        "training": card.training,
+                        "classes": classes,
+                        "training": model.card.training,
                     }
                 )
             except (ModelError, ModelNotFoundError) as error:

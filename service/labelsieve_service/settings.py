@@ -50,5 +50,6 @@ class Settings:
     max_categories: Annotated[int, _option("max-categories", "Different texts in a column.", min=1)] = 1_200_000
     max_classes: Annotated[int, _option("max-classes", "Classes of a request.", min=2)] = 5000
     max_images: Annotated[int, _option("max-images", "Images of a request.", min=1)] = 200_000
+    max_characters: Annotated[int, _option("max-characters", "Characters of a text.", min=1)] = 10_000_000
     # Pillow opens nothing larger.
     max_pixels: Annotated[int, _option("max-pixels", "Pixels of an image.", min=1, max=178_000_000)] = 120_000_000

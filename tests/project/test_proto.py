@@ -27,4 +27,6 @@ def test_the_proto_has_the_declared_fields_and_no_others(kind):
         return {name.removeprefix("packed_") for name in getattr(pb, kind.rpc + suffix).DESCRIPTOR.fields_by_name}
 
     assert in_proto("Request") - {"is_part", "white_levels"} == {field.name for field in declared(kind)}
-    assert in_proto("Response") - {"embeddings", "white_levels"} == {field.name for field in declared(kind.result_type)}
+    assert in_proto("Response") - {"embeddings", "white_levels", "suggested_tags"} == {
+        field.name for field in declared(kind.result_type)
+    }

@@ -4,13 +4,16 @@ import numpy as np
 import pytest
 
 import labelsieve
-from labelsieve_client import InvalidInputError, ModelNotFoundError
+from labelsieve_client import Client, InvalidInputError, ModelNotFoundError
 from tests.support import samples
 from tests.support.answers import as_json, over_client, over_plain_grpc, post
 
 FEATURES, LABELS, _ = samples.table(60, wrong=4)
 MIXED = [[*row, "ab"[index % 2], None if index % 7 else index] for index, row in enumerate(FEATURES.tolist())]
 PROBABILITIES, CLASSES, _ = samples.predictions(90, wrong=9)
+TEXTS, TOPICS, _ = samples.tickets(60, wrong=2)
+TAGGED, VOTES = samples.tagged(100, wrong=4), samples.votes(12)
+VOTERS = {"items": VOTES.item.tolist(), "sources": [None, *VOTES.annotator[1:]]}
 TABLE = {"features": FEATURES, "labels": LABELS}
 SCORED = {"probabilities": PROBABILITIES, "labels": CLASSES}
 
@@ -35,12 +38,18 @@ GOOD = {
     "classes at a rate": ("detect_label_noise", {**SCORED, "false_discovery_rate": 0.1, "self_test": True}),
     "records": ("filter_regression", {**TABLE, "features": [dict(zip("cabed", row, strict=True)) for row in MIXED]}),
     "confirmed": ("detect_label_noise", {"features": FEATURES, "labels": LABELS > 8, "confirmed": LABELS > 9}),
+    "texts": ("detect_label_noise", {"texts": [*TEXTS[1:], None], "labels": TOPICS}),
+    "texts and numbers": ("filter_regression", {**TABLE, "texts": TEXTS}),
+    "tags": ("detect_label_noise", {"features": TAGGED[0], "labels": [*TAGGED[1][:-1], None], "sources": [1, 2] * 50}),
+    "two tags each": ("detect_label_noise", {"features": FEATURES, "labels": [[3, 5], [5, 7], [3, 7]] * 20}),
+    "votes": ("detect_label_noise", {"labels": VOTES.label.tolist(), **VOTERS, "self_test": True}),
+    "numeric votes": ("estimate_noise", {"labels": LABELS, **VOTERS, "self_test": True}),
     "booleans": ("detect_label_noise", {"labels": [True, False], "probabilities": [[0.9, 0.1]] * 2, "threshold": 0}),
 }
 BAD = {
     "no rows": ("estimate_noise", {"labels": [], "features": []}, "labels has 0 rows"),
     "three rows": ("estimate_noise", {"labels": LABELS[:3], "features": FEATURES[:3]}, "at least 15"),
-    "no evidence": ("estimate_noise", {"labels": LABELS}, "send features, predictions or images"),
+    "no evidence": ("estimate_noise", {"labels": LABELS}, "send images, features, texts, predictions or items"),
     "both": ("estimate_noise", {**TABLE, "predictions": LABELS}, "features and predictions are both set"),
     "infinite label": ("filter_regression", {**TABLE, "labels": changed(LABELS, 7, np.inf)}, "labels[7] is infinite"),
     "infinite feature": (
@@ -58,6 +67,7 @@ BAD = {
     "rate": ("filter_regression", {**TABLE, "method": "cdf", "false_discovery_rate": 0.1}, "use auto"),
     "seed": ("estimate_noise", {**TABLE, "seed": -1}, "seed"),
     "one group": ("estimate_noise", {**TABLE, "groups": [1] * 60}, "groups has 1 different values"),
+    "number as text": ("detect_label_noise", {"labels": TOPICS, "texts": changed(TEXTS, 3, 7)}, "texts[3] is not text"),
     "one-hot": ("detect_label_noise", {**SCORED, "labels": np.eye(3)[CLASSES]}, "one-hot"),
     "prices": ("detect_label_noise", {**SCORED, "labels": np.linspace(9.99, 99, 90)}, "FilterRegression"),
     "whole prices": (
@@ -78,8 +88,8 @@ BAD = {
     "class rate": ("detect_label_noise", {**SCORED, "false_discovery_rate": 5}, "false_discovery_rate is not usable"),
     "both kinds": (
         "detect_label_noise",
-        {"labels": ["disc"], "images": [b"x"], "model": "shapes", "features": [[1]]},
-        "images and features are both set",
+        {"labels": ["disc"], "images": [b"x"], "model": "shapes", "probabilities": [[1]]},
+        "images and probabilities are both set",
     ),
     "trained for numbers": ("estimate_noise", {"labels": [1], "images": [b"x"], "model": "shapes"}, "use a backbone"),
     "no model": ("detect_label_noise", {"labels": ["a"], "images": [b"x"]}, "model is missing"),
@@ -111,6 +121,15 @@ def test_every_transport_judges_numbers_on_images_as_the_library_does(service, b
     expected = labelsieve.filter_regression(**request, model=labelsieve.ImageModel(backbone_path))
     assert [row.index for row in expected.skipped] == [20] and expected.provenance.model_hash
     assert_all_answer(service, "filter_regression", {**request, "model": "dino"}, expected)
+
+
+def test_every_transport_embeds_texts_as_the_library_does_and_the_client_in_parts(service, encoder_path, monkeypatch):
+    monkeypatch.setattr("labelsieve_client.plans.CHUNK_TEXTS", 7)
+    request = {"texts": TEXTS, "labels": TOPICS}
+    expected = labelsieve.detect_label_noise(**request, model=labelsieve.TextModel(encoder_path))
+    assert_all_answer(service, "detect_label_noise", {**request, "model": "minilm"}, expected)
+    with Client(service.target) as client:
+        assert client.embed_texts(TEXTS[::-2], "minilm").cached
 
 
 @pytest.mark.parametrize("case", BAD)

@@ -86,3 +86,46 @@ def flights(rows=300):
     miles = rng.integers(200, 2500, rows)
     duration = pd.to_timedelta((30 + miles / 8 + rng.normal(0, 8, rows)).round() + 300 * (np.arange(rows) == 9), "min")
     return pd.DataFrame({"departure": departure, "miles": miles, "arrival": departure + duration, "duration": duration})
+
+
+TOPICS = {
+    "billing": "invoice refund payment charge receipt bill subscription price",
+    "delivery": "parcel courier package shipment postman delivery box order",
+    "login": "password account login username sign-in profile email code",
+}
+TOPICS_IN_CHINESE = {
+    "billing": "发票 退款 付款 账单",
+    "delivery": "包裹 快递 送货 物流",
+    "login": "密码 账号 登录 验证",
+}
+
+
+def tickets(rows=300, wrong=0, topics=TOPICS, space=" "):
+    """Texts, labels, and which labels are wrong: the first `wrong`, which carry the next topic."""
+    rng, names = np.random.default_rng(0), list(topics)
+    openings = ["Please help with my", "I have a question on the", "Something is wrong with the", "Where is my"]
+    texts = [
+        space.join([rng.choice(openings), *rng.choice(topics[names[row % 3]].split(), 4), f"(day {rng.integers(99)})"])
+        for row in range(rows)
+    ]
+    return texts, [names[(row + (row < wrong)) % 3] for row in range(rows)], np.arange(rows) < wrong
+
+
+def tagged(rows=400, wrong=0):
+    """Features, sets of tags and the true sets. An even wrong row lacks a tag, and an odd one has one too many."""
+    rng = np.random.default_rng(0)
+    has = rng.random((rows, 3)) < 0.5
+    has[:wrong:2, 0], has[1:wrong:2, 1] = True, False
+    true = [[*np.compress(row, ["cat", "car", "tree"]).tolist(), *["animal"] * int(row[0])] for row in has]
+    given = [tags if row >= wrong else [*tags, "car"] if row % 2 else tags[:-1] for row, tags in enumerate(true)]
+    return 6 * has + rng.normal(size=has.shape), given, true
+
+
+def votes(items=150, accuracies=(0.9, 0.9, 0.85, 0.85, 0.8), shares=(0.6, 0.25, 0.15)):
+    """A row for each vote, with the true class."""
+    rng = np.random.default_rng(0)
+    true = np.repeat(rng.choice(3, items, p=shares), len(accuracies))
+    is_right = rng.random(len(true)) < np.tile(accuracies, items)
+    given, names = np.where(is_right, true, (true + rng.integers(1, 3, len(true))) % 3), np.array(["cat", "dog", "fox"])
+    keys = {"item": np.arange(len(true)) // len(accuracies), "annotator": list("ABCDEFGH"[: len(accuracies)]) * items}
+    return pd.DataFrame(keys | {"label": names[given], "true": names[true]})

@@ -33,10 +33,17 @@ class Request(Options, Generic[Answer]):
 
     features: _Features = None
     labels: Any = None
-    images: Annotated[Any, About("Instead of features: an image file for each row.", list[bytes | None])] = None
-    model: Annotated[Any, About("What reads the images: a file in the model folder, without .onnx.", str)] = None
+    texts: Annotated[Any, About("A text for each row, alone or beside the others.", list[str | None])] = None
+    images: Annotated[Any, About("An image file for each row, alone or beside the others.", list[bytes | None])] = None
+    model: Annotated[Any, About("What reads the images or texts: a file in the model folder, without .onnx.", str)] = (
+        None
+    )
+    text_model: Annotated[Any, About("What reads the texts, where `model` reads images.", str)] = None
     embeddings: Annotated[Embeddings | None, About("Instead of images: what a model made of them.")] = None
+    text_embeddings: Annotated[Embeddings | None, About("Beside texts: what a model made of them.")] = None
     groups: Annotated[Any, About("A value for each row. Rows of one group stay in one fold.", list[_Cell])] = None
+    items: Annotated[Any, About("A value for each row. Rows of one item are labels of one thing.", list[_Cell])] = None
+    sources: Annotated[Any, About("For each row, who or what gave its label. Never a feature.", list[_Cell])] = None
 
     @property
     def result_type(self) -> type[Answer]:
@@ -61,7 +68,7 @@ class NumericRequest(Request[Answer], EstimateOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class EstimateRequest(NumericRequest[NoiseEstimate]):
-    """Estimates the error in each numeric label, from `features`, `images` or your own `predictions`."""
+    """Estimates the error in each numeric label, from `features`, `texts`, `images`, `items` or `predictions`."""
 
     rpc = "EstimateNoise"
     operation = "estimate_noise"
@@ -81,16 +88,20 @@ class FilterRequest(NumericRequest[RegressionFilter], FilterOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class DetectRequest(Request[Detection], DetectOptions):
-    """Finds wrong class labels, from `features`, `images` and a `model`, or your own `probabilities`."""
+    """Finds wrong classes or tags, from `features`, `texts`, `images`, `items` or your own `probabilities`."""
 
     rpc = "DetectLabelNoise"
     operation = "detect_label_noise"
     options_type = DetectOptions
     result_type = Detection
 
-    labels: Annotated[Any, About("A class name or an integer for each row; null for none.", list[str | int | None])] = (
-        field(default=None, kw_only=False)
-    )
+    labels: Annotated[
+        Any,
+        About(
+            "For each row a class name or an integer, or a list of tags; null for none.",
+            list[str | int | list[str | int] | None],
+        ),
+    ] = field(default=None, kw_only=False)
     probabilities: Annotated[
         Any, About("Instead of features: out-of-sample class probabilities for each row.", list[list[float]])
     ] = None

@@ -60,8 +60,33 @@ class SelfTest:
 
 
 @dataclass(frozen=True)
+class SourceSummary:
+    """`skill` is 1 for a source that is always right, and 0 for one that is no better than chance.
+
+    `habit` says how it errs, where a way stands out. `bias` is how much too high its numbers usually are.
+    """
+
+    source: ClassValue
+    rows: int
+    noise_rate: float
+    skill: float
+    habit: str | None
+    bias: float | None
+
+
+@dataclass(frozen=True)
+class TagProblem:
+    """`problem` is missing or extra."""
+
+    index: int
+    tag: ClassValue
+    problem: str
+    probability: float
+
+
+@dataclass(frozen=True)
 class Embeddings:
-    """A model's output. `values` has a row for each image, of NaN where the image is skipped.
+    """A model's output. `values` has a row for each image or text, of NaN where an image is skipped.
 
     `white_levels` are the values that count as white in these images of over 8 bits: of whole numbers, and of floats.
     """
@@ -83,6 +108,7 @@ class Result:
     noise_rate: Annotated[float, About("The estimated share of wrong labels.")]
     skipped: Annotated[list[Skipped], About("Rows that were not judged. Their other fields are null.")]
     warnings: Annotated[list[Notice], About("What limits the answer.")]
+    sources: Annotated[list[SourceSummary], About("With sources: how well each does, the worst first.")]
     cached: Annotated[bool, About("Whether the models' predictions came from the cache.")]
     provenance: Annotated[Provenance, About("What gave the answer.")]
     self_test: Annotated[SelfTest | None, About("Where it was asked for.")]
@@ -90,7 +116,7 @@ class Result:
 
 @dataclass(frozen=True, kw_only=True)
 class NoiseEstimate(Result):
-    suggested: Annotated[Numbers, About("The likely true label.")]
+    suggested: Annotated[Numbers, About("The likely true label; with items, the item's consensus.")]
     lower: Annotated[Numbers, About("The lower end of the forecast's interval.")]
     upper: Annotated[Numbers, About("Its upper end.")]
     noise: Annotated[Numbers, About("The estimated error in the label's units, positive where it is too high.")]
@@ -111,7 +137,7 @@ class RegressionFilter(NoiseEstimate):
 class Detection(Result):
     probability: Annotated[Numbers, About("The chance that the label is wrong.")]
     flagged: Annotated[Flags, About("By default, the rows that are safe to act on with nobody looking.")]
-    suggested: Annotated[Classes, About("The predicted class, as the caller spells it.")]
+    suggested: Annotated[Classes, About("The predicted class, the item's consensus, or a list of tags.")]
     likelihood: Annotated[Numbers, About("The predicted class's probability.")]
     classes: Annotated[list[ClassValue], About("The order of the two matrices' rows.")]
     confusion: Annotated[Counts, About("Flagged rows: given class down, suggested class across.")]
@@ -119,4 +145,5 @@ class Detection(Result):
         Counts, About("For each given class, 20 likelihood bins over the rows whose prediction and label differ.")
     ]
     conflicts: Annotated[list[list[int]], About("Rows that are copies, or nearly, and whose labels disagree.")]
+    tags: Annotated[list[TagProblem], About("For tags: which is missing or extra in each doubtful row.")]
     copies: Annotated[list[list[int]], About("For images and embeddings: all sets of rows that are copies, or nearly.")]

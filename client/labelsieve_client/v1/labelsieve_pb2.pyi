@@ -54,7 +54,7 @@ class Embeddings(_message.Message):
     def __init__(self, values: _Optional[_Union[PackedArray, _Mapping]] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., cached: _Optional[bool] = ..., model_hash: _Optional[str] = ..., white_levels: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class EstimateNoiseRequest(_message.Message):
-    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "self_test", "images", "model", "embeddings")
+    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "self_test", "images", "model", "embeddings", "texts", "text_model", "text_embeddings", "items", "packed_items", "sources", "packed_sources")
     class ParametersEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -77,6 +77,13 @@ class EstimateNoiseRequest(_message.Message):
     IMAGES_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
+    TEXTS_FIELD_NUMBER: _ClassVar[int]
+    TEXT_MODEL_FIELD_NUMBER: _ClassVar[int]
+    TEXT_EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
+    ITEMS_FIELD_NUMBER: _ClassVar[int]
+    PACKED_ITEMS_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
+    PACKED_SOURCES_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_labels: PackedArray
     features: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
@@ -92,10 +99,17 @@ class EstimateNoiseRequest(_message.Message):
     images: _containers.RepeatedScalarFieldContainer[bytes]
     model: str
     embeddings: Embeddings
-    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ...) -> None: ...
+    texts: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    text_model: str
+    text_embeddings: Embeddings
+    items: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    packed_items: PackedArray
+    sources: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    packed_sources: PackedArray
+    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., texts: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., text_model: _Optional[str] = ..., text_embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., items: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_items: _Optional[_Union[PackedArray, _Mapping]] = ..., sources: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_sources: _Optional[_Union[PackedArray, _Mapping]] = ...) -> None: ...
 
 class FilterRegressionRequest(_message.Message):
-    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "self_test", "top_k", "false_discovery_rate", "images", "model", "embeddings")
+    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "self_test", "top_k", "false_discovery_rate", "images", "model", "embeddings", "texts", "text_model", "text_embeddings", "items", "packed_items", "sources", "packed_sources")
     class ParametersEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -120,6 +134,13 @@ class FilterRegressionRequest(_message.Message):
     IMAGES_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
+    TEXTS_FIELD_NUMBER: _ClassVar[int]
+    TEXT_MODEL_FIELD_NUMBER: _ClassVar[int]
+    TEXT_EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
+    ITEMS_FIELD_NUMBER: _ClassVar[int]
+    PACKED_ITEMS_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
+    PACKED_SOURCES_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_labels: PackedArray
     features: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
@@ -137,10 +158,17 @@ class FilterRegressionRequest(_message.Message):
     images: _containers.RepeatedScalarFieldContainer[bytes]
     model: str
     embeddings: Embeddings
-    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ..., top_k: _Optional[int] = ..., false_discovery_rate: _Optional[float] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ...) -> None: ...
+    texts: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    text_model: str
+    text_embeddings: Embeddings
+    items: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    packed_items: PackedArray
+    sources: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    packed_sources: PackedArray
+    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ..., top_k: _Optional[int] = ..., false_discovery_rate: _Optional[float] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., texts: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., text_model: _Optional[str] = ..., text_embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., items: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_items: _Optional[_Union[PackedArray, _Mapping]] = ..., sources: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_sources: _Optional[_Union[PackedArray, _Mapping]] = ...) -> None: ...
 
 class DetectLabelNoiseRequest(_message.Message):
-    __slots__ = ("labels", "packed_labels", "images", "model", "probabilities", "packed_probabilities", "classes", "threshold", "top_k", "seed", "features", "packed_features", "groups", "packed_groups", "is_part", "false_discovery_rate", "self_test", "embeddings", "confirmed", "packed_confirmed", "white_levels")
+    __slots__ = ("labels", "packed_labels", "images", "model", "probabilities", "packed_probabilities", "classes", "threshold", "top_k", "seed", "features", "packed_features", "groups", "packed_groups", "is_part", "false_discovery_rate", "self_test", "embeddings", "confirmed", "packed_confirmed", "white_levels", "texts", "text_model", "text_embeddings", "items", "packed_items", "sources", "packed_sources")
     LABELS_FIELD_NUMBER: _ClassVar[int]
     PACKED_LABELS_FIELD_NUMBER: _ClassVar[int]
     IMAGES_FIELD_NUMBER: _ClassVar[int]
@@ -162,6 +190,13 @@ class DetectLabelNoiseRequest(_message.Message):
     CONFIRMED_FIELD_NUMBER: _ClassVar[int]
     PACKED_CONFIRMED_FIELD_NUMBER: _ClassVar[int]
     WHITE_LEVELS_FIELD_NUMBER: _ClassVar[int]
+    TEXTS_FIELD_NUMBER: _ClassVar[int]
+    TEXT_MODEL_FIELD_NUMBER: _ClassVar[int]
+    TEXT_EMBEDDINGS_FIELD_NUMBER: _ClassVar[int]
+    ITEMS_FIELD_NUMBER: _ClassVar[int]
+    PACKED_ITEMS_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
+    PACKED_SOURCES_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_labels: PackedArray
     images: _containers.RepeatedScalarFieldContainer[bytes]
@@ -183,7 +218,14 @@ class DetectLabelNoiseRequest(_message.Message):
     confirmed: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_confirmed: PackedArray
     white_levels: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., probabilities: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_probabilities: _Optional[_Union[PackedArray, _Mapping]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., threshold: _Optional[float] = ..., top_k: _Optional[int] = ..., seed: _Optional[int] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., is_part: _Optional[bool] = ..., false_discovery_rate: _Optional[float] = ..., self_test: _Optional[bool] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., confirmed: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_confirmed: _Optional[_Union[PackedArray, _Mapping]] = ..., white_levels: _Optional[_Iterable[float]] = ...) -> None: ...
+    texts: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    text_model: str
+    text_embeddings: Embeddings
+    items: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    packed_items: PackedArray
+    sources: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    packed_sources: PackedArray
+    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., probabilities: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_probabilities: _Optional[_Union[PackedArray, _Mapping]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., threshold: _Optional[float] = ..., top_k: _Optional[int] = ..., seed: _Optional[int] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., is_part: _Optional[bool] = ..., false_discovery_rate: _Optional[float] = ..., self_test: _Optional[bool] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., confirmed: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_confirmed: _Optional[_Union[PackedArray, _Mapping]] = ..., white_levels: _Optional[_Iterable[float]] = ..., texts: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., text_model: _Optional[str] = ..., text_embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., items: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_items: _Optional[_Union[PackedArray, _Mapping]] = ..., sources: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_sources: _Optional[_Union[PackedArray, _Mapping]] = ...) -> None: ...
 
 class Skipped(_message.Message):
     __slots__ = ("index", "reason")
@@ -231,8 +273,24 @@ class SelfTest(_message.Message):
     levels: _containers.RepeatedCompositeFieldContainer[PlantedErrors]
     def __init__(self, detectable_error: _Optional[float] = ..., levels: _Optional[_Iterable[_Union[PlantedErrors, _Mapping]]] = ...) -> None: ...
 
+class SourceSummary(_message.Message):
+    __slots__ = ("source", "rows", "noise_rate", "skill", "habit", "bias")
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    NOISE_RATE_FIELD_NUMBER: _ClassVar[int]
+    SKILL_FIELD_NUMBER: _ClassVar[int]
+    HABIT_FIELD_NUMBER: _ClassVar[int]
+    BIAS_FIELD_NUMBER: _ClassVar[int]
+    source: _struct_pb2.Value
+    rows: int
+    noise_rate: float
+    skill: float
+    habit: str
+    bias: float
+    def __init__(self, source: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., rows: _Optional[int] = ..., noise_rate: _Optional[float] = ..., skill: _Optional[float] = ..., habit: _Optional[str] = ..., bias: _Optional[float] = ...) -> None: ...
+
 class EstimateNoiseResponse(_message.Message):
-    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "doubtful", "slip")
+    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "doubtful", "slip", "sources")
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
     LOWER_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
@@ -247,6 +305,7 @@ class EstimateNoiseResponse(_message.Message):
     SELF_TEST_FIELD_NUMBER: _ClassVar[int]
     DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
     SLIP_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
     suggested: _containers.RepeatedScalarFieldContainer[float]
     lower: _containers.RepeatedScalarFieldContainer[float]
     upper: _containers.RepeatedScalarFieldContainer[float]
@@ -261,10 +320,11 @@ class EstimateNoiseResponse(_message.Message):
     self_test: SelfTest
     doubtful: _containers.RepeatedScalarFieldContainer[bool]
     slip: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., slip: _Optional[_Iterable[str]] = ...) -> None: ...
+    sources: _containers.RepeatedCompositeFieldContainer[SourceSummary]
+    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., slip: _Optional[_Iterable[str]] = ..., sources: _Optional[_Iterable[_Union[SourceSummary, _Mapping]]] = ...) -> None: ...
 
 class FilterRegressionResponse(_message.Message):
-    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "keep", "keep_ratio", "doubtful", "slip")
+    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "keep", "keep_ratio", "doubtful", "slip", "sources")
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
     LOWER_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
@@ -281,6 +341,7 @@ class FilterRegressionResponse(_message.Message):
     KEEP_RATIO_FIELD_NUMBER: _ClassVar[int]
     DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
     SLIP_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
     suggested: _containers.RepeatedScalarFieldContainer[float]
     lower: _containers.RepeatedScalarFieldContainer[float]
     upper: _containers.RepeatedScalarFieldContainer[float]
@@ -297,7 +358,8 @@ class FilterRegressionResponse(_message.Message):
     keep_ratio: float
     doubtful: _containers.RepeatedScalarFieldContainer[bool]
     slip: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., keep: _Optional[_Iterable[bool]] = ..., keep_ratio: _Optional[float] = ..., doubtful: _Optional[_Iterable[bool]] = ..., slip: _Optional[_Iterable[str]] = ...) -> None: ...
+    sources: _containers.RepeatedCompositeFieldContainer[SourceSummary]
+    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., keep: _Optional[_Iterable[bool]] = ..., keep_ratio: _Optional[float] = ..., doubtful: _Optional[_Iterable[bool]] = ..., slip: _Optional[_Iterable[str]] = ..., sources: _Optional[_Iterable[_Union[SourceSummary, _Mapping]]] = ...) -> None: ...
 
 class Counts(_message.Message):
     __slots__ = ("counts",)
@@ -311,8 +373,20 @@ class Conflict(_message.Message):
     indexes: _containers.RepeatedScalarFieldContainer[int]
     def __init__(self, indexes: _Optional[_Iterable[int]] = ...) -> None: ...
 
+class TagProblem(_message.Message):
+    __slots__ = ("index", "tag", "problem", "probability")
+    INDEX_FIELD_NUMBER: _ClassVar[int]
+    TAG_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    PROBABILITY_FIELD_NUMBER: _ClassVar[int]
+    index: int
+    tag: _struct_pb2.Value
+    problem: str
+    probability: float
+    def __init__(self, index: _Optional[int] = ..., tag: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., problem: _Optional[str] = ..., probability: _Optional[float] = ...) -> None: ...
+
 class DetectLabelNoiseResponse(_message.Message):
-    __slots__ = ("flagged", "score", "suggested", "likelihood", "classes", "confusion", "histogram", "noise_rate", "skipped", "warnings", "cached", "provenance", "conflicts", "embeddings", "probability", "doubtful", "self_test", "copies", "white_levels")
+    __slots__ = ("flagged", "score", "suggested", "likelihood", "classes", "confusion", "histogram", "noise_rate", "skipped", "warnings", "cached", "provenance", "conflicts", "embeddings", "probability", "doubtful", "self_test", "copies", "white_levels", "suggested_tags", "tags", "sources")
     FLAGGED_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
@@ -332,6 +406,9 @@ class DetectLabelNoiseResponse(_message.Message):
     SELF_TEST_FIELD_NUMBER: _ClassVar[int]
     COPIES_FIELD_NUMBER: _ClassVar[int]
     WHITE_LEVELS_FIELD_NUMBER: _ClassVar[int]
+    SUGGESTED_TAGS_FIELD_NUMBER: _ClassVar[int]
+    TAGS_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
     flagged: _containers.RepeatedScalarFieldContainer[bool]
     score: _containers.RepeatedScalarFieldContainer[float]
     suggested: _containers.RepeatedScalarFieldContainer[str]
@@ -351,4 +428,7 @@ class DetectLabelNoiseResponse(_message.Message):
     self_test: SelfTest
     copies: _containers.RepeatedCompositeFieldContainer[Conflict]
     white_levels: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, flagged: _Optional[_Iterable[bool]] = ..., score: _Optional[_Iterable[float]] = ..., suggested: _Optional[_Iterable[str]] = ..., likelihood: _Optional[_Iterable[float]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., confusion: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., histogram: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., embeddings: _Optional[_Union[PackedArray, _Mapping]] = ..., probability: _Optional[_Iterable[float]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., copies: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., white_levels: _Optional[_Iterable[float]] = ...) -> None: ...
+    suggested_tags: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    tags: _containers.RepeatedCompositeFieldContainer[TagProblem]
+    sources: _containers.RepeatedCompositeFieldContainer[SourceSummary]
+    def __init__(self, flagged: _Optional[_Iterable[bool]] = ..., score: _Optional[_Iterable[float]] = ..., suggested: _Optional[_Iterable[str]] = ..., likelihood: _Optional[_Iterable[float]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., confusion: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., histogram: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., embeddings: _Optional[_Union[PackedArray, _Mapping]] = ..., probability: _Optional[_Iterable[float]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., copies: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., white_levels: _Optional[_Iterable[float]] = ..., suggested_tags: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., tags: _Optional[_Iterable[_Union[TagProblem, _Mapping]]] = ..., sources: _Optional[_Iterable[_Union[SourceSummary, _Mapping]]] = ...) -> None: ...

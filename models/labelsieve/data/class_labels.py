@@ -64,7 +64,7 @@ class ClassLabels:
 
 
 def read_class_labels(labels: Any, limits: Limits = LIBRARY_LIMITS) -> ClassLabels:
-    remedy = "if these are one-hot labels, send each row's class name or number instead"
+    remedy = "if these are one-hot labels, send each row's class instead, or a list of its tags"
     column = as_column([] if labels is None else labels, "labels", remedy, limits)
     cells = column.tolist()
     kinds = set(map(type, cells))

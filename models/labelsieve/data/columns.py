@@ -14,6 +14,7 @@ class Kind(Enum):
     NUMBER = "number"  # float64
     CATEGORY = "category"  # a dictionary of text, numbered as it first appears
     TIME = "time"  # TIME_TYPE, in UTC
+    TEXT = "text"  # large_string
     EMBEDDING = "embedding"  # a fixed-size list of float64
 
 
@@ -22,6 +23,8 @@ def kind_of(column: pa.ChunkedArray) -> Kind:
         return Kind.CATEGORY
     if pa.types.is_timestamp(column.type):
         return Kind.TIME
+    if pa.types.is_large_string(column.type):
+        return Kind.TEXT
     return Kind.EMBEDDING if pa.types.is_fixed_size_list(column.type) else Kind.NUMBER
 
 
@@ -41,3 +44,9 @@ def numbers_of(column: pa.ChunkedArray) -> Floats:
     if kind is Kind.TIME:
         return np.asarray(whole.cast(pa.int64()), dtype=np.float64)[:, None] / 1e6
     return np.asarray(whole.indices if kind is Kind.CATEGORY else whole, dtype=np.float64)[:, None]
+
+
+def is_gap(column: pa.ChunkedArray) -> Array:
+    if kind_of(column) is Kind.TEXT:
+        return np.asarray(column.is_null())
+    return np.asarray(np.isnan(numbers_of(column)).all(axis=1))

@@ -1,22 +1,24 @@
 """A request's data, checked: its labels, its typed columns, and the rows that cannot be judged."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
 
-from labelsieve.api.arrays import exact_cells
 from labelsieve.api.requests import Request
 from labelsieve.api.results import Embeddings, Result, Skipped
 from labelsieve.arrays import Array, Indexes, Mask, spread
 from labelsieve.data.cells import as_array, as_column, as_numbers, check_length
-from labelsieve.data.columns import embedding_column
+from labelsieve.data.columns import Kind, kind_of
 from labelsieve.data.features import read_features
 from labelsieve.data.images import ImageSource, read_image_list
+from labelsieve.data.keys import Keys, read_keys
 from labelsieve.data.options import only_one
+from labelsieve.data.texts import check_lengths, joined, read_texts
 from labelsieve.errors import InputError
 from labelsieve.limits import Limits
 
@@ -42,7 +44,13 @@ class Dataset(Generic[Labels]):
     features: pa.Table | None = None
     images: list[ImageSource] | None = None
     embeddings: Embeddings | None = None
-    groups: Indexes | None = None
+    # The request's own texts, and the free text among its features. An encoder reads the first where there are both.
+    texts: list[str] | None = None
+    encoder_texts: list[str] | None = None
+    text_embeddings: Embeddings | None = None
+    groups: Keys | None = None
+    items: Keys | None = None
+    sources: Keys | None = None
 
     @cached_property
     def judged(self) -> Mask:
@@ -51,8 +59,26 @@ class Dataset(Generic[Labels]):
         return judged
 
     @property
-    def judged_groups(self) -> Indexes | None:
-        return None if self.groups is None else self.groups[self.judged]
+    def has_features(self) -> bool:
+        return any(one is not None for one in (self.features, self.texts, self.embeddings))
+
+    @cached_property
+    def distinct_rows(self) -> Indexes:
+        """Those that are learnt from: the judged rows or, with items, the first of each."""
+        rows = np.flatnonzero(self.judged)
+        return rows if self.judged_items is None else rows[self.judged_items.first_rows]
+
+    @property
+    def distinct_groups(self) -> Indexes | None:
+        return None if self.groups is None else self.groups.codes[self.distinct_rows]
+
+    @cached_property
+    def judged_items(self) -> Keys | None:
+        return self.items and self.items.take(self.judged)
+
+    @cached_property
+    def judged_sources(self) -> Keys | None:
+        return self.sources and self.sources.take(self.judged)
 
     def skipping(self, rows: Iterable[Skipped]) -> Self:
         """A row that is skipped already keeps its first reason."""
@@ -60,58 +86,80 @@ class Dataset(Generic[Labels]):
         return replace(self, skipped=[by_index[index] for index in sorted(by_index)])
 
     def with_embeddings(self, embeddings: Embeddings, limits: Limits) -> Self:
-        """They take the images' place, and are an embedding whatever their width."""
-        vectors = as_numbers(as_array(embeddings.values, "embeddings", limits), "embeddings")
-        check_length("embeddings", len(vectors), self.rows)
-        if vectors.ndim != 2 or not vectors.size or any(not 0 <= row.index < self.rows for row in embeddings.skipped):
-            raise InputError("embeddings does not fit the labels; send what embed_images gave for their images.")
-        features = pa.table({"image": embedding_column(vectors)})
-        return replace(self, features=features, images=None, embeddings=embeddings).skipping(embeddings.skipped)
+        """They take the images' place."""
+        embeddings = _checked(embeddings, "embeddings", self.rows, limits)
+        return replace(self, images=None, embeddings=embeddings).skipping(embeddings.skipped)
 
     def spread(self, values: Array) -> Array:
         return spread(values, self.judged, _FILL_BY_DTYPE[values.dtype.kind])
 
 
-def read_dataset(request: Request[Result], labels: Labels, evidence: Sequence[str], limits: Limits) -> Dataset[Labels]:
-    """`evidence` names the request's fields by which the labels can be judged."""
+def read_dataset(
+    request: Request[Result], labels: Labels, own_predictions: str | None, limits: Limits
+) -> Dataset[Labels]:
+    """`own_predictions` names the request's field that can take the place of features, texts and images."""
     is_missing = labels.is_missing
     if not (rows := len(is_missing)):
         raise InputError("labels has 0 rows; at least 1 is needed, and more to learn from features.")
-    only_one(images=request.images, embeddings=request.embeddings)
-    given = {name: getattr(request, name) for name in evidence}
-    source = only_one(**given | {"images": request.embeddings or request.images})
-    if source is None:
-        choices = f"{', '.join(evidence[:-1])} or {evidence[-1]}"
-        raise InputError(f"There is nothing to judge the labels by; send {choices}.")
-    if request.model is not None and source != "images":
-        raise InputError(f"model is set beside {source}, which needs none; leave it out, or send images.")
-
+    _check_evidence(request, own_predictions)
     images = None if request.images is None else read_image_list(request.images, limits)
-    if images is not None:
-        check_length("images", len(images), rows)
+    own_texts = None if request.texts is None else read_texts(request.texts, limits)
+    for name, values in (("images", images), ("texts", own_texts)):
+        if values is not None:
+            check_length(name, len(values), rows)
+    features = None if request.features is None else read_features(request.features, rows, limits)
+    features, texts = _with_texts_apart(features, own_texts, limits)
+
     dataset = Dataset(
         rows=rows,
         labels=labels,
         skipped=[Skipped(row, MISSING_LABEL) for row in np.flatnonzero(is_missing).tolist()],
-        features=None if request.features is None else read_features(request.features, rows, limits),
+        features=features,
         images=images,
-        groups=None if request.groups is None else read_groups(request.groups, rows, limits),
+        texts=texts,
+        encoder_texts=own_texts or texts,
+        text_embeddings=request.text_embeddings and _checked(request.text_embeddings, "text_embeddings", rows, limits),
+        groups=read_keys(request.groups, "groups", rows, limits),
+        items=read_keys(request.items, "items", rows, limits),
+        sources=read_keys(request.sources, "sources", rows, limits, are_gaps_one=True),
     )
+    if texts and all(one is None for one in (features, images, request.embeddings, request.items)):
+        dataset = dataset.skipping(
+            Skipped(row, "The text is empty.") for row, one in enumerate(texts) if not one.strip()
+        )
     return dataset if request.embeddings is None else dataset.with_embeddings(request.embeddings, limits)
 
 
-def read_groups(groups: Any, rows: int, limits: Limits) -> Indexes:
-    """A number for each row's group. A row with no group forms its own."""
-    column = as_column(exact_cells(groups), "groups", "send one group name or number for each row", limits)
-    check_length("groups", len(column), rows)
-    numbered: dict[object, int] = {}
-    codes = np.empty(rows, dtype=np.intp)
-    for row, group in enumerate(column.tolist()):
-        if isinstance(group, list | dict | set):
-            raise InputError(f"groups[{row}] is neither text nor a number; send one group name or number a row.")
-        is_missing = group is None or group == "" or group != group
-        codes[row] = numbered.setdefault(object() if is_missing else group, len(numbered))
-    return codes
+def _check_evidence(request: Request[Result], own_predictions: str | None) -> None:
+    only_one(images=request.images, embeddings=request.embeddings)
+    learnt = {"images": request.embeddings or request.images, "features": request.features, "texts": request.texts}
+    own = {own_predictions: getattr(request, own_predictions)} if own_predictions else {}
+    given = [only_one(**{name: value}, **own) for name, value in learnt.items()]
+    if not any(given) and request.items is None:
+        raise InputError(f"There is nothing to judge the labels by; send {', '.join([*learnt, *own])} or items.")
+    if request.text_embeddings and request.texts is None:
+        raise InputError("text_embeddings is set without texts; send the texts too.")
+
+
+def _with_texts_apart(
+    features: pa.Table | None, texts: list[str] | None, limits: Limits
+) -> tuple[pa.Table | None, list[str] | None]:
+    is_text = [kind_of(column) is Kind.TEXT for column in features.columns] if features else []
+    if features is None or not any(is_text):
+        return features, texts
+    whole = joined([*([texts] if texts else []), *(one.to_pylist() for one in compress(features.columns, is_text))])
+    check_lengths(whole, limits)
+    return None if all(is_text) else features.select(np.flatnonzero(np.logical_not(is_text)).tolist()), whole
+
+
+def _checked(embeddings: Embeddings, field: str, rows: int, limits: Limits) -> Embeddings:
+    vectors = as_numbers(as_array(embeddings.values, field, limits), field)
+    check_length(field, len(vectors), rows)
+    skipped = [row.index for row in embeddings.skipped]
+    is_usable = vectors.ndim == 2 and vectors.size and all(0 <= row < rows for row in skipped)
+    if not is_usable or (field == "text_embeddings" and np.isnan(vectors).any()):
+        raise InputError(f"{field} does not fit the labels; send what embed_images or embed_texts gave for their rows.")
+    return replace(embeddings, values=vectors)  # type: ignore[arg-type]
 
 
 def read_marks(marks: Any, field: str, rows: int, limits: Limits) -> Mask:

@@ -15,6 +15,7 @@ from labelsieve.arrays import Array, spread
 from labelsieve.data.cells import as_array, as_numbers, check_length, is_numeric, number_in
 from labelsieve.data.columns import TIME_TYPE, Kind, arrow_of, embedding_column, kind_of, numbers_of
 from labelsieve.data.frames import Frame, frame_of
+from labelsieve.data.texts import is_free_text
 from labelsieve.data.times import as_times, dates_in
 from labelsieve.errors import InputError
 from labelsieve.limits import Limits
@@ -100,12 +101,14 @@ def _from_cells(cells: Array, position: int, limits: Limits) -> list[pa.ChunkedA
 
 
 def _from_text(texts: pa.ChunkedArray, position: int, limits: Limits) -> pa.ChunkedArray:
-    """Categories or, where all of it is ISO 8601, times. Empty text is a gap."""
+    """Categories, free text or, where all of it is ISO 8601, times. Empty text is a gap."""
     coded = _numbered_as_they_appear(texts.dictionary_encode().combine_chunks())
     if not len(coded.dictionary):
         return arrow_of(np.full(len(texts), np.nan))
     if (seconds := dates_in(text.as_py() for text in coded.dictionary)) is not None:
         return arrow_of(as_times(seconds, "date")).take(coded.indices)
+    if is_free_text(coded.dictionary, len(coded) - coded.null_count):
+        return pa.chunked_array([coded.dictionary_decode()])
     limits.check(f"Column {position} of features", categories=len(coded.dictionary))
     return pa.chunked_array([coded])
 

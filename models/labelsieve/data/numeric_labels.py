@@ -38,7 +38,7 @@ def read_numeric_labels(labels: Any, limits: Limits) -> NumericLabels:
 
 
 def read_predictions(predictions: Any, judged: Mask, limits: Limits) -> Floats:
-    """Those of the judged rows: rows by K."""
+    """Rows by K. Those of the judged rows are complete."""
     matrix = as_numbers(as_array(predictions, "predictions", limits), "predictions")
     check_length("predictions", len(matrix), len(judged))
     matrix = matrix[:, None] if matrix.ndim == 1 else matrix
@@ -47,4 +47,4 @@ def read_predictions(predictions: Any, judged: Mask, limits: Limits) -> Floats:
         raise InputError(
             f"predictions[{incomplete.argmax()}] has a missing value; send a number, or set that row's label to null."
         )
-    return matrix[judged]
+    return matrix

@@ -31,6 +31,10 @@ class Cut:
     def of(cls, options: Options) -> "Cut":
         return cls(**{field.name: getattr(options, field.name, None) for field in fields(cls)})
 
+    @property
+    def name(self) -> str:
+        return "threshold" if self.threshold is not None else "top_k" if self.top_k is not None else "auto"
+
     def flags(self, judgement: Judgement) -> Mask:
         if self.threshold is not None:
             return judgement.candidates & (judgement.priority >= self.threshold)

@@ -1,17 +1,14 @@
-"""The metadata that makes an ONNX file a labelsieve model. docs/images.md describes the format."""
+"""The metadata that makes an ONNX file a labelsieve model for images. docs/images.md describes the format."""
 
-import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from labelsieve.api.results import Notice
 from labelsieve.encoders.decoding import Preprocessing
-from labelsieve.errors import ModelError
+from labelsieve.encoders.session import damaged
 
-FORMAT_VERSION = 1
-_PREFIX = "labelsieve."
 # A trained model without the key learnt from 16-bit images on their full scale.
 _WHITE_LEVELS_IF_ABSENT = (65535, 0)
 
@@ -36,23 +33,11 @@ class ModelCard:
     cut: StoredCut | None
     training: dict[str, str | int | float]
 
-    def to_metadata(self) -> dict[str, str]:
-        entries = {"format_version": FORMAT_VERSION, **asdict(self)}
-        return {_PREFIX + name: json.dumps(value) for name, value in entries.items()}
-
     @staticmethod
-    def from_metadata(metadata: Mapping[str, str]) -> "ModelCard":
-        entries = {name.removeprefix(_PREFIX): text for name, text in metadata.items() if name.startswith(_PREFIX)}
-        if "format_version" not in entries:
-            raise ModelError(
-                "The model has no labelsieve metadata; make it with `labelsieve train` or `labelsieve export-backbone`."
-            )
-        if entries["format_version"] != str(FORMAT_VERSION):
-            raise ModelError(f"The model's format is newer than version {FORMAT_VERSION}; upgrade labelsieve.")
+    def of(fields: dict[str, Any]) -> "ModelCard":
+        if fields.get("cut") and isinstance(fields.get("preprocessing"), dict):
+            fields["preprocessing"].setdefault("white_levels", _WHITE_LEVELS_IF_ABSENT)
         try:
-            fields = {name: json.loads(text) for name, text in entries.items()}
-            if fields.get("cut") and isinstance(fields.get("preprocessing"), dict):
-                fields["preprocessing"].setdefault("white_levels", _WHITE_LEVELS_IF_ABSENT)
             return TypeAdapter(ModelCard).validate_python(fields)
-        except (ValidationError, json.JSONDecodeError) as error:
-            raise ModelError("The model's metadata is damaged; train or copy the model again.") from error
+        except ValidationError as error:
+            raise damaged() from error

@@ -1,4 +1,4 @@
-"""A model's output for each image, cached by the image's content."""
+"""A model's output for each image."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,11 +13,9 @@ from labelsieve.context import PLAIN_CONTEXT, Context
 from labelsieve.data.dataset import Dataset, Labels
 from labelsieve.data.images import ImageSource, UnreadableImage, content_of, read_image_list
 from labelsieve.encoders.model import ImageModel
+from labelsieve.encoders.outputs import fill_outputs
 from labelsieve.encoders.white_levels import UNKNOWN, WhiteLevels, brightest, is_deep, white_levels_of
 from labelsieve.errors import InputError, ModelError
-from labelsieve.threads import in_parallel
-
-_IMAGES_A_STEP = 64
 
 
 def embed_images(images: Any, model: ImageModel, context: Context = PLAIN_CONTEXT) -> Embeddings:
@@ -50,7 +48,6 @@ def _encoded(
     context: Context,
     white_elsewhere: WhiteLevels = UNKNOWN,
 ) -> Embeddings:
-    """With progress, the work goes in steps, and each is cached as it ends. Without, a slow cache delays it once."""
     if model is None:
         raise InputError("model is missing; name the trained model or the backbone that should read the images.")
     values = np.full((rows, model.output_width), np.nan, dtype=np.float32)
@@ -74,19 +71,6 @@ def _encoded(
             failures[row] = str(error)
             return None
 
-    waiting, computed_any = list(sources), False
-    step = _IMAGES_A_STEP if context.progress else max(1, len(waiting))
-    for start in range(0, len(waiting), step):
-        keys = {row: key for row in waiting[start : start + step] if (key := key_for(row))}
-        outputs = dict(zip(keys, context.cache.read(list(keys.values())), strict=True))
-        missing = [row for row, output in outputs.items() if output is None]
-        computed = {row: new for row, new in zip(missing, in_parallel(run, missing), strict=True) if new is not None}
-        if computed:
-            context.cache.write({keys[row]: output for row, output in computed.items()})
-            computed_any = True
-        for row, output in (outputs | computed).items():
-            values[row] = np.nan if output is None else output
-        if context.progress:
-            context.progress("Reading images", min(start + step, len(waiting)), len(waiting))
+    is_cached = fill_outputs(values, list(sources), key_for, run, "Reading images", context)
     skipped = [Skipped(*failure) for failure in sorted(failures.items())]
-    return Embeddings(values, skipped, not computed_any, model.hash, list(own))
+    return Embeddings(values, skipped, is_cached, model.hash, list(own))

@@ -1,6 +1,5 @@
-"""A trained model or a backbone, run by onnxruntime."""
+"""A trained model or a backbone for images, and loading a model of either kind."""
 
-import hashlib
 from pathlib import Path
 
 import numpy as np
@@ -8,32 +7,19 @@ from numpy.typing import NDArray
 
 from labelsieve.encoders.card import ModelCard
 from labelsieve.encoders.decoding import Pixels
-from labelsieve.errors import InputError, ModelError
-
-_ONLY_FATAL_LOGS = 4
+from labelsieve.encoders.session import Session
+from labelsieve.encoders.text_model import TextModel, is_for_texts
+from labelsieve.errors import InputError
 
 
 class ImageModel:
     """One ONNX file. Any number of threads may use it at once."""
 
-    def __init__(self, path: str | Path) -> None:
-        import onnxruntime  # late, so that the package has turned its telemetry off
-
-        try:
-            content = Path(path).read_bytes()
-        except OSError as error:
-            raise ModelError(f"The model cannot be read ({error.strerror}); check its path.") from error
-        options = onnxruntime.SessionOptions()
-        # Images run side by side on our own threads, which follow the container's limit and do not spin.
-        options.intra_op_num_threads = 1
-        options.log_severity_level = _ONLY_FATAL_LOGS
-        try:
-            self._session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # onnxruntime's errors share no base class
-            raise ModelError("The model is not a whole ONNX file; train or copy it again.") from error
-        self.card = ModelCard.from_metadata(self._session.get_modelmeta().custom_metadata_map)
-        self.output_width: int = self._session.get_outputs()[0].shape[1]
-        self.hash = hashlib.sha256(content).hexdigest()
+    def __init__(self, path: str | Path | Session) -> None:
+        self._session = session = path if isinstance(path, Session) else Session(path)
+        if is_for_texts(session):
+            raise InputError("The model is a text encoder; use a trained model or a backbone for images.")
+        self.card, self.output_width, self.hash = ModelCard.of(session.fields), session.output_width, session.hash
 
     @property
     def is_backbone(self) -> bool:
@@ -45,5 +31,10 @@ class ImageModel:
 
     def run(self, pixels: Pixels) -> NDArray[np.float32]:
         """The output for one image. In a batch its last digits would depend on the images beside it."""
-        [batch] = self._session.run(None, {"images": self.card.preprocessing.normalised(pixels[None])})
+        [batch] = self._session.graph.run(None, {"images": self.card.preprocessing.normalised(pixels[None])})
         return np.asarray(batch[0])
+
+
+def load_model(path: str | Path) -> ImageModel | TextModel:
+    session = Session(path)
+    return TextModel(session) if is_for_texts(session) else ImageModel(session)

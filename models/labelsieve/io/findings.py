@@ -14,7 +14,7 @@ from labelsieve.data.times import TimeKind
 from labelsieve.errors import InputError
 from labelsieve.io.dates import as_texts
 from labelsieve.io.images.image_set import ImageFiles, ImageSet
-from labelsieve.io.label_copies import copies_of_classes, copies_of_numbers
+from labelsieve.io.label_copies import copies_of_classes, copies_of_numbers, copy_notices
 from labelsieve.io.labelled_table import ColumnUse, LabelledTable
 from labelsieve.io.phrases import quoted
 from labelsieve.io.sources import Source
@@ -44,7 +44,10 @@ class Findings(Generic[Answer]):
 
     @property
     def names(self) -> Sequence[int | str]:
-        return self.images.names if self.images else range(1, len(self.labels) + 1)
+        if self.images:
+            return self.images.names
+        numbers = self.table.file.row_numbers if self.table else None
+        return range(1, len(self.labels) + 1) if numbers is None else list(numbers.tolist())
 
     @cached_property
     def places(self) -> dict[str, Sequence[Any]]:
@@ -54,6 +57,8 @@ class Findings(Generic[Answer]):
             places["line"] = self.table.file.grid.lines.tolist()
             if (column := self.table.id_column) is not None:
                 places["id"] = self.table.file.texts(column).to_pylist()
+            if sources := self.table.keys("source"):
+                places["source"] = sources
         if self.images:
             places = {name: one for name, one in places.items() if one != self.images.names} | {**self.images.places}
             places |= {"split": self.images.splits} if self.images.splits else {}
@@ -73,8 +78,15 @@ class Findings(Generic[Answer]):
 
         return copies_across_splits(self.images, self.result.copies if isinstance(self.result, Detection) else [])
 
+    @cached_property
+    def has_tags(self) -> bool:
+        return isinstance(next((one for one in self.labels if one is not None), None), list)
+
     def as_cells(self, values: Array) -> Array:
         """Values in the label's units, as a file holds them."""
+        if self.has_tags:
+            separator = (self.table and self.table.tag_separator) or "|"
+            return np.array([None if tags is None else separator.join(tags) for tags in values], dtype=object)
         return values if self.time_kind is None else as_texts(values, self.time_kind, self._has_time_of_day)
 
     def as_text(self, value: float, form: str = ",.12g") -> str:
@@ -90,38 +102,51 @@ Flagging = Findings[RegressionFilter | Detection]
 
 
 def judge_source(source: Source, request: Request[Answer], run: Run) -> Findings[Answer]:
-    """`request` has the options. Where there are images, those are judged in place of a table's other columns."""
-    table, images, is_classes = source.table, source.images, isinstance(request, DetectRequest)
-    time_kind, groups = None, table.groups if table else None
+    """`request` has the options."""
+    table, images, warnings, time_kind = source.table, source.images, source.warnings, None
+    reasons = dict(images.faults) if images else {}
+    is_for_classes = isinstance(request, DetectRequest)
     if isinstance(images, ImageSet):
-        if not is_classes:
+        if not is_for_classes:
             raise InputError(
                 "These images have classes; use `labelsieve detect`, or give a list with a number for each."
             )
-        labels = shown = np.array(images.labels, dtype=object)
-        groups = None if images.groups is None else [*images.groups]
-    elif table and is_classes:
-        labels = shown = np.array(table.class_labels(), dtype=object)
+        shown = np.array(images.labels, dtype=object)
+        request = replace(request, labels=shown, groups=images.groups)
     else:
         assert table
-        labels, shown, time_kind = (
-            table.numeric_labels(),
-            _as_parsed(table.parsed_labels),
-            table.parsed_labels.time_kind,
-        )
+        if not is_for_classes:
+            labels, shown = table.numeric_labels(), _as_parsed(table.parsed_labels)
+            time_kind, unread = table.parsed_labels.time_kind, np.flatnonzero(labels != labels).tolist()
+            reasons |= {
+                at: f"The label {quoted(shown[at])} is not a number." for at in unread if isinstance(shown[at], str)
+            }
+        else:
+            labels = shown = np.fromiter(table.tag_labels() or table.class_labels(), object)
+        request, copies = _with_columns(replace(request, labels=labels), table)
+        warnings = warnings + copy_notices(copies)
 
-    request, warnings, columns = replace(request, labels=labels, groups=groups), source.warnings, []
-    if images:
-        result, reasons = run(replace(request, images=images.sources)), dict(images.faults)
-    else:
-        assert table
-        result, reasons, columns = run(replace(request, features=table.features)), {}, table.uses
-        warnings = warnings + (copies_of_classes if is_classes else copies_of_numbers)(table.features, labels)
-    if not is_classes:
-        unread = (row.index for row in result.skipped if isinstance(shown[row.index], str))
-        reasons |= {row: f"The label {quoted(shown[row])} is not a number." for row in unread}
+    result = run(replace(request, images=images and images.sources))
     result = replace(result, warnings=[*result.warnings, *warnings], skipped=_reworded(result.skipped, reasons))
+    columns = table.uses if table else []
     return Findings(labels=shown, result=result, table=table, images=images, columns=columns, time_kind=time_kind)
+
+
+def _with_columns(request: Request[Answer], table: LabelledTable) -> tuple[Request[Answer], list[str]]:
+    """Also the columns that copy the label. Beside images or texts such a column is the label's name or number."""
+    texts, items, copies = table.texts, table.keys("item"), []
+    if (features := table.features) is not None and not any(isinstance(one, list) for one in request.labels[:100]):
+        copies = (copies_of_classes if isinstance(request, DetectRequest) else copies_of_numbers)(
+            features, request.labels
+        )
+    if copies and (texts or table.has_images):
+        for column in (at for at, name in enumerate(table.file.names) if name in copies):
+            table.ignore(column, "a copy of the label")
+        features, copies = table.features, []
+    if features is None and not (texts or items or table.has_images):
+        raise InputError(f"No column beside {table.label_name!r} can be used; add those that the label depends on.")
+    keys = {"groups": table.keys("groups"), "sources": table.keys("source")}
+    return replace(request, features=features, texts=texts, items=items, **keys), copies  # type: ignore[arg-type]
 
 
 def _reworded(skipped: list[Skipped], reasons: Mapping[int, str]) -> list[Skipped]:

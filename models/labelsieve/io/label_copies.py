@@ -1,7 +1,7 @@
 """Columns that are a copy of the label. An error that is in both cannot be seen."""
 
 from collections import Counter
-from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,7 @@ _AGREEMENT_OF_A_COPY = 0.97
 _ROWS_TO_COMPARE, _FEWEST_ROWS = 20_000, 30
 
 
-def copies_of_numbers(features: pa.Table, labels: Array) -> list[Notice]:
+def copies_of_numbers(features: pa.Table, labels: Array) -> list[str]:
     """A copy, in any unit and however rounded, orders the rows as the label does. A good predictor only nearly does."""
 
     def is_copy(column: pa.ChunkedArray) -> bool:
@@ -26,10 +26,10 @@ def copies_of_numbers(features: pa.Table, labels: Array) -> list[Notice]:
             _rise_together(column.to_numpy()[rows], sign * labels[rows]) for sign in (1, -1)
         )
 
-    return _notices(features, is_copy)
+    return list(compress(features.column_names, map(is_copy, features.columns)))
 
 
-def copies_of_classes(features: pa.Table, labels: Array) -> list[Notice]:
+def copies_of_classes(features: pa.Table, labels: Array) -> list[str]:
     def is_copy(column: pa.ChunkedArray) -> bool:
         values = np.nan_to_num(numbers_of(column[:_ROWS_TO_COMPARE])[:, 0], nan=np.inf).tolist()
         pairs = Counter(zip(values, labels, strict=False))
@@ -38,7 +38,7 @@ def copies_of_classes(features: pa.Table, labels: Array) -> list[Notice]:
         is_one_to_one = len({value for (value, _), _ in commonest}) == classes > 1
         return is_one_to_one and sum(count for _, count in commonest) > _AGREEMENT_OF_A_COPY * pairs.total()
 
-    return _notices(features, is_copy)
+    return list(compress(features.column_names, map(is_copy, features.columns)))
 
 
 def _rise_together(values: Array, labels: Array) -> bool:
@@ -52,10 +52,8 @@ def _rise_together(values: Array, labels: Array) -> bool:
     return bool(has_detail and (rises[steps] < 0).mean() < 1 - _AGREEMENT_OF_A_COPY)
 
 
-def _notices(features: pa.Table, is_copy: Callable[[pa.ChunkedArray], bool]) -> list[Notice]:
-    names = [
-        repr(name) for name, column in zip(features.column_names, features.columns, strict=True) if is_copy(column)
-    ]
+def copy_notices(columns: list[str]) -> list[Notice]:
+    names = list(map(repr, columns))
     subject = f"Columns {listed(names, 4)} are each" if len(names) > 1 else f"Column {listed(names)} is"
     advice = "If one was made from the other, it hides the label's errors: ignore it."
     return [Notice("label_copy", f"{subject} nearly a copy of the label. {advice}")] if names else []

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from labelsieve.api.results import Notice
 from labelsieve.arrays import Array
 from labelsieve.data.columns import arrow_of
+from labelsieve.data.texts import is_free_text, joined
 from labelsieve.data.times import as_times
 from labelsieve.errors import InputError
 from labelsieve.io.class_names import ClassNames, class_names
@@ -23,16 +24,18 @@ from labelsieve.io.options import TableOptions
 from labelsieve.io.phrases import counted, quoted
 from labelsieve.io.spellings import folded, merged_notices, respellings
 from labelsieve.io.table_file import TableFile, Values
+from labelsieve.io.tag_sets import holds_lists, tag_sets
 
 ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|idx|row|unnamed: 0|__index_level_0__)|.*[a-z](ID|Id)")
 # This many texts, all different, are ids or notes however they are spelled.
 _PLAINLY_DISTINCT = 2000
 _LONGEST_ID = 40
+_ALL_DIFFERENT = "different text in every row"
 
 
 @dataclass(frozen=True)
 class ColumnUse:
-    """`use` is label, groups, number, category or ignored."""
+    """`use` is label, groups, item, source, number, category, text or ignored."""
 
     name: str
     use: str
@@ -47,23 +50,39 @@ class LabelledTable:
 
     def __init__(self, file: TableFile, label: str, options: TableOptions | None = None) -> None:
         self.file, self._options = file, (options := options or TableOptions())
-        self.assumed = file.assumed
+        self.assumed, self.tag_separator, self.has_images = file.assumed, options.tags, False
         self.label_column = self.file.find(label)
         self.label_name = self.file.names[self.label_column]
-        self._groups_column = None if options.groups is None else self.file.find(options.groups)
-        self._ignored = {self.file.find(name) for name in options.ignore}
+        keys = {"groups": options.groups, "item": options.item, "source": options.source}
+        self._keys = {use: file.find(name) for use, name in keys.items() if name is not None}
+        if self.label_column in self._keys.values():
+            raise InputError(
+                f"Column {self.label_name!r} is the label, so it cannot also be the groups, item or source."
+            )
+        self._text_columns = {file.find(name) for name in options.text}
+        self._ignored = {file.find(name): "as asked" for name in options.ignore}
         self._missing_words = set(map(folded, options.missing))
         numbers = (number_from(code, decimal_comma="," in code) for code in options.missing)
         self._missing_numbers = [number for number in numbers if number is not None]
 
-    @property
-    def groups(self) -> list[str | None] | None:
-        return None if self._groups_column is None else self._names_in(self._groups_column).names
+    def keys(self, use: str) -> list[str | None] | None:
+        """Each row's groups, item or source. An item's name is an id, and is taken as it is written."""
+        if use not in self._keys:
+            return None
+        if use == "item":
+            return [name or None for name in self.file.texts(self._keys[use]).to_pylist()]
+        return self._names_in(self._keys[use]).names
+
+    def ignore(self, column: int, note: str) -> None:
+        self._ignored[column] = note
+        self.__dict__.pop("_sorted_columns", None)
 
     @property
     def id_column(self) -> int | None:
         """The first that is named as one or, failing that, has a short text of its own in each row."""
-        others = [at for at in range(len(self.file.names)) if at != self.label_column]
+        if "item" in self._keys:
+            return self._keys["item"]
+        others = [at for at in range(len(self.file.names)) if at not in (self.label_column, *self._keys.values())]
         named = (at for at in others if self._is_named_as_an_id(at) and not holds_files(self.file.grid.columns[at]))
         distinct = (at for at in others if self._has_short_distinct_texts(at))
         return next(chain(named, distinct), None)
@@ -103,13 +122,27 @@ class LabelledTable:
         codes = {name for name in distinct if folded(name) in self._missing_words}
         return [None if name in codes else name for name in names]
 
-    @cached_property
-    def features(self) -> pa.Table:
+    def tag_labels(self) -> list[list[str] | None] | None:
+        """None unless the labels are sets of tags."""
+        cells = self.file.grid.columns[self.label_column]
+        if self._options.tags is None and not (is_text(cells) and holds_lists(self.file.sample(self.label_column))):
+            return None
+        sets, assumed = tag_sets(
+            self.file.texts(self.label_column), self._options.tags, is_exact=self._options.exact_names
+        )
+        self.assumed += assumed
+        return sets
+
+    @property
+    def features(self) -> pa.Table | None:
         """A column of numbers with some words among them is two columns here."""
-        named = [(use.name, part) for use, parts in self._sorted_columns for part in parts]
-        if not named:
-            raise InputError(f"No column beside {self.label_name!r} can be used; add those that the label depends on.")
-        return pa.table([part for _, part in named], names=[name for name, _ in named])
+        named = [(use.name, part) for use, parts in self._sorted_columns if use.use != "text" for part in parts]
+        return pa.table([part for _, part in named], names=[name for name, _ in named]) if named else None
+
+    @property
+    def texts(self) -> list[str] | None:
+        columns = [parts[0].to_pylist() for use, parts in self._sorted_columns if use.use == "text"]
+        return joined(columns) if columns else None
 
     @property
     def uses(self) -> list[ColumnUse]:
@@ -117,17 +150,28 @@ class LabelledTable:
 
     @cached_property
     def _sorted_columns(self) -> list[_Sorted]:
-        return [self._sorted(column, name) for column, name in enumerate(self.file.names)]
+        """With nothing else to judge by, single words and names are text too."""
+        found = [self._sorted(column, name) for column, name in enumerate(self.file.names)]
+        if self._keys.get("item") is None and not any(parts for _, parts in found) and not self.has_images:
+            for at, (use, _) in enumerate(found):
+                if use.note == _ALL_DIFFERENT and not self._is_named_as_an_id(at):
+                    found[at] = ColumnUse(use.name, "text"), [self.file.texts(at)]
+        return found
 
     def _sorted(self, column: int, name: str) -> _Sorted:
-        if column in (self.label_column, self._groups_column):
-            return ColumnUse(name, "label" if column == self.label_column else "groups"), []
+        if key := next((use for use, at in {"label": self.label_column, **self._keys}.items() if at == column), None):
+            return ColumnUse(name, key), []
         if column in self._ignored:
-            return ColumnUse(name, "ignored", "as asked"), []
+            return ColumnUse(name, "ignored", self._ignored[column]), []
+        if column in self._text_columns:
+            return ColumnUse(name, "text"), [self.file.texts(column)]
         if holds_files(cells := self.file.grid.columns[column]):
             return ColumnUse(name, "ignored", "files"), []
         values = Values.of_words(cells) if self.file.is_codes(column) else self._finite_values(column)
-        values = self._respelled(self._cleaned(values), name)
+        values = self._cleaned(values)
+        if self._is_free_text(values):
+            return ColumnUse(name, "text"), [self.file.texts(column)]
+        values = self._respelled(values, name)
         self.assumed += values.assumed
         numbers, words, rows = values.numbers, values.words, self.file.rows
         filled, texts = rows - int(np.count_nonzero(np.isnan(numbers))), _count_of(words)
@@ -138,16 +182,30 @@ class LabelledTable:
             return ColumnUse(name, "ignored", "constant"), []
         if values.time_kind == "date":
             return ColumnUse(name, "number", "dates"), [arrow_of(as_times(numbers, "date"))]
-        if self._is_named_as_an_id(column) and not (numbers % 1).any() and len(np.unique(numbers)) == rows:
+        if (
+            self._is_named_as_an_id(column)
+            and not (numbers % 1).any()
+            and len(np.unique(numbers)) >= self._distinct_rows
+        ):
             return ColumnUse(name, "ignored", "an id"), []  # in a file sorted by label, it would give the label away
         parts = ([arrow_of(numbers)] if filled else []) + ([pa.chunked_array([words])] if texts else [])
         if texts <= filled:
             self._note_words_among_numbers(column, words, "they count as categories")
             return ColumnUse(name, "number", f"{counted(texts, 'cell')} of text" if texts else ""), parts
         distinct = distinct_texts + len(np.unique(numbers[~np.isnan(numbers)]))
-        if distinct == filled + texts > 1:
-            return ColumnUse(name, "ignored", "different text in every row"), []
+        if distinct in (filled + texts, self._distinct_rows) and distinct > 1:
+            return ColumnUse(name, "ignored", _ALL_DIFFERENT), []
         return ColumnUse(name, "category", f"{distinct:,} values"), parts
+
+    def _is_free_text(self, values: Values) -> bool:
+        texts = _count_of(values.words)
+        if values.words is None or texts <= np.isfinite(values.numbers).sum():
+            return False
+        return is_free_text(values.words.dictionary, min(texts, self._distinct_rows))
+
+    @cached_property
+    def _distinct_rows(self) -> int:
+        return len(set(items)) if (items := self.keys("item")) else self.file.rows
 
     def _is_named_as_an_id(self, column: int) -> bool:
         name = self.file.names[column]

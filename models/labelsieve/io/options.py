@@ -26,5 +26,13 @@ class TableOptions(SourceOptions):
     groups: Annotated[
         str | None, About("Rows that share this column's value do not vouch for each other.", metavar="COLUMN")
     ] = None
+    item: Annotated[
+        str | None, About("Rows that share this column's value are labels of one thing.", metavar="COLUMN")
+    ] = None
+    source: Annotated[str | None, About("Who or what gave each label. Never a feature.", metavar="COLUMN")] = None
+    text: Annotated[Sequence[str], About("Read this column as free text. Repeat it for more.", metavar="COLUMN")] = ()
+    tags: Annotated[str | None, About("Each label is a set of tags, with this between them.", metavar="SEPARATOR")] = (
+        None
+    )
     ignore: Annotated[Sequence[str], About("Leave this column out. Repeat it for more.", metavar="COLUMN")] = ()
     missing: Annotated[Sequence[str], About("Read this value as missing. Repeat it for more.", metavar="CODE")] = ()

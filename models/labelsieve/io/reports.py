@@ -1,7 +1,9 @@
 """The files that findings are written to."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,7 @@ _LEADING = {
     RegressionFilter: ("flagged", "score", "suggested", "lower", "upper", "noise", "probability", "skipped"),
     Detection: ("flagged", "score", "suggested", "likelihood", "conflict", "skipped"),
 }
+NO_ITEMS = "A consensus needs several labels for an item; give --item, or --label for each annotator."
 _PER_ROW_TYPES = (Numbers, Numbers | None, Flags, Codes, Classes)
 _IN_THE_LABELS_UNITS = ("suggested", "lower", "upper")
 
@@ -40,12 +43,46 @@ def report(findings: Flagging) -> bytes:
             columns[field.name] = [None] * len(rows) if values is None else values
     if isinstance(result, Detection):
         columns["conflict"] = _numbered(result.conflicts, len(rows))
+        if findings.has_tags:
+            problems = groupby(result.tags, lambda one: one.index)
+            named = {row: "; ".join(f"{one.problem} {one.tag}" for one in some) for row, some in problems}
+            columns["problem"] = list(map(named.get, rows))
     columns |= findings.places | ({"leak": _numbered(findings.leaks, len(rows))} if "split" in findings.places else {})
     first = {findings.named_by: findings.names, "label": findings.as_cells(findings.labels)}
     return as_csv(list((first | dict.fromkeys(_LEADING[type(result)]) | columns).items()))
 
 
+def consensus(findings: Flagging) -> bytes:
+    """A line for each item. Those that most need another opinion come first."""
+    result, items = findings.result, findings.table and findings.table.keys("item")
+    if not items:
+        raise InputError(NO_ITEMS)
+    votes = defaultdict(list)
+    for row in np.flatnonzero(~np.isnan(result.score)).tolist():
+        votes[items[row] or row].append(row)
+    firsts = np.array([rows[0] for rows in votes.values()], dtype=np.intp)
+    columns: dict[str, Any] = {
+        "item": np.array(items, dtype=object)[firsts],
+        "consensus": findings.as_cells(result.suggested[firsts]),
+    }
+    if isinstance(result, Detection):
+        columns["likelihood"], doubt = result.likelihood[firsts], 1 - result.likelihood[firsts]
+    else:
+        columns |= {end: findings.as_cells(getattr(result, end)[firsts]) for end in ("lower", "upper")}
+        doubt = (result.upper - result.lower)[firsts]
+    columns["votes"] = np.array(list(map(len, votes.values())))
+    columns["doubtful"] = np.array([result.doubtful[rows].sum() for rows in votes.values()])
+    order = np.lexsort((-columns["doubtful"], -doubt))
+    return as_csv([(name, values[order]) for name, values in columns.items()])
+
+
+def check_has_a_label_a_row(table: LabelledTable) -> None:
+    if table.file.row_numbers is not None:
+        raise InputError("A row with several labels would lose its right ones too; use --consensus or --report.")
+
+
 def check_can_be_kept(table: LabelledTable) -> None:
+    check_has_a_label_a_row(table)
     if table.file.grid.only is None:
         raise InputError(
             "Only an .xlsx workbook can be written again with nothing lost; give --output the ending .csv for the "
@@ -94,11 +131,14 @@ def suggestions(findings: Flagging) -> bytes:
     return as_csv(columns, replace(style, separator=style.separator.replace(" ", ",")))
 
 
-WRITERS: dict[str, Callable[[Flagging], bytes]] = {"report": report, "kept": kept, "suggestions": suggestions}
+WRITERS: dict[str, Callable[[Flagging], bytes]] = {
+    writer.__name__: writer for writer in (report, kept, suggestions, consensus)
+}
 
 
 def _all_texts(table: LabelledTable) -> list[tuple[str, pa.ChunkedArray]]:
     """With the rows that are not data."""
+    check_has_a_label_a_row(table)
     grid = table.file.whole
     if grid.left_out:
         raise InputError(f"As CSV the table would lose {listed(grid.left_out, 4)}; use --output or --report.")

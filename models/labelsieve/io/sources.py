@@ -1,5 +1,6 @@
 """Whatever a user points at, told apart: a table, a list of images, class folders or a detection set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -14,9 +15,12 @@ from labelsieve.io.labelled_table import LabelledTable
 from labelsieve.io.options import TableOptions
 from labelsieve.io.phrases import listed
 from labelsieve.io.table_file import TableFile, read_table_file
+from labelsieve.io.votes import with_a_row_for_each_vote
 from labelsieve.limits import LIBRARY_LIMITS, Limits
 
 DEFAULT_LABEL = "label"
+# A column's name, or one for each annotator.
+Label = str | Sequence[str] | None
 _METADATA_FILES = ("metadata.csv", "metadata.jsonl", "metadata.parquet")
 
 
@@ -29,7 +33,7 @@ class Source:
     warnings: list[Notice] = field(default_factory=list)
 
 
-def read_source(path: Path, label: str | None, options: TableOptions) -> Source:
+def read_source(path: Path, label: Label, options: TableOptions) -> Source:
     # The readers of image sets are imported late, because a table needs none of their libraries.
     if path.is_dir() or path.suffix in (".yaml", ".yml"):
         return _from_folder(path if path.is_dir() else path.parent, label, options)
@@ -43,10 +47,10 @@ def read_source(path: Path, label: str | None, options: TableOptions) -> Source:
 
 
 def read_content(
-    content: bytes, label: str | None, options: TableOptions, limits: Limits, path: Path | None = None
+    content: bytes, label: Label, options: TableOptions, limits: Limits, path: Path | None = None
 ) -> Source:
     """Without its `path`, a file cannot lead to any other."""
-    return _from_table(read_table_file(content, label or DEFAULT_LABEL, options, limits), label, options, path)
+    return _from_table(read_table_file(content, _first_of(label), options, limits), label, options, path)
 
 
 def read_image_set(path: Path, label: str | None = None, options: TableOptions | None = None) -> ImageSet:
@@ -65,16 +69,27 @@ def _with_classes(source: Source) -> ImageSet:
     return replace(images, assumed=source.table.assumed + images.assumed)
 
 
-def _from_table(file: TableFile, label: str | None, options: TableOptions, path: Path | None) -> Source:
+def _first_of(label: Label) -> str:
+    return label if isinstance(label, str) else label[0] if label else DEFAULT_LABEL
+
+
+def _from_table(file: TableFile, label: Label, options: TableOptions, path: Path | None) -> Source:
+    if label and not isinstance(label, str) and len(label) > 1:
+        file, label, options = with_a_row_for_each_vote(file, label, options)
     columns = ImageColumns(file, path, options)
     warnings = columns.unfound()
-    if label is None and not file.has(DEFAULT_LABEL) and columns.column is not None and len(file.names) == 2:
+    if not label and not file.has(DEFAULT_LABEL) and columns.column is not None and len(file.names) == 2:
         label = file.names[1 - columns.column]
-    table = LabelledTable(file, label or DEFAULT_LABEL, options)
-    return Source(table, None if columns.column == table.label_column else columns.read(), warnings)
+    table = LabelledTable(file, _first_of(label), options)
+    if columns.column is None or columns.column == table.label_column:
+        return Source(table, None, warnings)
+    table.has_images = True
+    for column, note in columns.describing.items():
+        table.ignore(column, note)
+    return Source(table, columns.read(), warnings)
 
 
-def _from_folder(folder: Path, label: str | None, options: TableOptions) -> Source:
+def _from_folder(folder: Path, label: Label, options: TableOptions) -> Source:
     from labelsieve.io.images import coco, folders, yolo
 
     files = files_in(folder)
@@ -87,7 +102,7 @@ def _from_folder(folder: Path, label: str | None, options: TableOptions) -> Sour
         for path in files
         if path.name in _METADATA_FILES
         and (file := read_table_file((folder / path).read_bytes(), "file_name", options)).has("file_name")
-        and file.has(label or DEFAULT_LABEL)
+        and file.has(_first_of(label))
     }
     if not lists:
         return Source(None, folders.read_folder(folder, files, is_exact=options.exact_names))

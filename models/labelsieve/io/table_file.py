@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from labelsieve.api.results import Notice
-from labelsieve.arrays import Floats, Mask, spread
+from labelsieve.arrays import Floats, Indexes, Mask, spread
 from labelsieve.data.cells import as_numbers
 from labelsieve.data.times import TimeKind
 from labelsieve.errors import InputError
@@ -61,6 +61,8 @@ class TableFile:
     grid: Grid
     whole: Grid
     is_data: Mask
+    # Where each of the file's rows has become several: for each, the number of its row.
+    row_numbers: Indexes | None = None
     _values: dict[int, Values] = field(default_factory=dict)
 
     @property

@@ -48,11 +48,12 @@ def typed_grid(
 
 
 def _flattened(columns: Iterable[_Named]) -> Iterator[_Named]:
-    """A column of equally long lists, such as embeddings, becomes one column for each position."""
+    """A column of equally long lists of numbers, such as embeddings, becomes one column for each position."""
     for name, column in columns:
         if isinstance(column.type, pa.BaseExtensionType):
             column = column.cast(column.type.storage_type)
         is_list = isinstance(column.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+        is_list = is_list and column.type.value_type not in (pa.string(), TEXT)  # those are tags
         lengths = pc.list_value_length(column).drop_null().unique().to_pylist() if is_list else []
         if len(lengths) == 1 and lengths[0]:
             yield from ((f"{name}[{at}]", pc.list_element(column, at)) for at in range(lengths[0]))

@@ -1,5 +1,7 @@
 """Dates as the models need them: a trend, and the cycles of the day, the week and the year."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from labelsieve.arrays import Floats
@@ -16,8 +18,8 @@ def with_calendar(table: FeatureMatrix) -> FeatureMatrix:
     times = table.values.T[table.is_time]
     weekdays = [seconds // _DAY % 7 for seconds in times]
     cycles = [wave for seconds in times for period in (_YEAR, _DAY) for wave in _phase(seconds, period)]
-    is_category = np.r_[table.is_category, [True] * len(weekdays), [False] * len(cycles)].astype(bool)
-    return FeatureMatrix(np.column_stack([table.values, *weekdays, *cycles]), is_category, np.zeros_like(is_category))
+    table = table.with_columns(np.column_stack(weekdays), is_category=True).with_columns(np.column_stack(cycles))
+    return replace(table, is_time=np.zeros_like(table.is_time))
 
 
 def _phase(seconds: Floats, period: float) -> list[Floats]:

@@ -22,6 +22,10 @@ _LARGEST_SHARE_IN_A_GROUP = 0.1
 
 def copy_groups(table: FeatureMatrix, *, with_near_copies: bool) -> Indexes | None:
     """A number for each set of copies. None where there are none, or where repeats are the table's design."""
+    if table.content and table.content.vectors:
+        # Unlike an image that was saved again, a text with one word changed may well have another label.
+        vectors, is_image = table.content.vectors[0].astype(np.float64), table.content.ngrams is None
+        table = replace(FeatureMatrix.of_numbers(vectors), is_embedding=is_image)
     rows = np.ascontiguousarray(np.nan_to_num(table.values + 0.0, nan=np.inf))
     as_bytes = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
     _, firsts, groups = np.unique(as_bytes, return_index=True, return_inverse=True)

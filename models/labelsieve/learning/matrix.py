@@ -5,21 +5,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from labelsieve.arrays import Array, Floats, Mask
+from labelsieve.arrays import Array, Floats, Indexes, Mask
 from labelsieve.data.columns import Kind, kind_of, numbers_of
+from labelsieve.learning.content import Content
 
 
 @dataclass(frozen=True)
 class FeatureMatrix:
     """NaN marks a gap. A category is its position, so its spelling has no effect, and a time is seconds since 1970.
 
-    With `is_embedding`, no single column means much, and distances mean a lot.
+    With `is_embedding`, no single column means much, and distances mean a lot. `is_component` marks the columns that
+    sum up the `content`.
     """
 
     values: Floats
     is_category: Mask
     is_time: Mask
+    is_component: Mask
     is_embedding: bool = False
+    content: Content | None = None
 
     @classmethod
     def of(cls, table: pa.Table) -> "FeatureMatrix":
@@ -27,20 +31,36 @@ class FeatureMatrix:
         blocks = list(map(numbers_of, columns))
         kinds = np.repeat(np.array(list(map(kind_of, columns))), [block.shape[1] for block in blocks])
         values = blocks[0] if len(blocks) == 1 else np.hstack(blocks)
-        return cls(values, kinds == Kind.CATEGORY, kinds == Kind.TIME, bool((kinds == Kind.EMBEDDING).all()))
+        marks = kinds == Kind.CATEGORY, kinds == Kind.TIME, np.zeros(len(kinds), dtype=bool)
+        return cls(values, *marks, bool((kinds == Kind.EMBEDDING).all()))
 
     @classmethod
     def of_numbers(cls, values: Floats) -> "FeatureMatrix":
-        return cls(values, *np.zeros((2, values.shape[1]), dtype=bool))
+        unmarked = np.zeros(values.shape[1], dtype=bool)
+        return cls(values, unmarked, unmarked, unmarked)
 
     @property
     def identity(self) -> tuple[Array | bool, ...]:
         """For a cache key."""
-        return self.values, self.is_category, self.is_time, self.is_embedding
+        content = self.content.identity if self.content else ()
+        return self.values, self.is_category, self.is_time, self.is_embedding, *content
 
-    def take(self, rows: Mask) -> "FeatureMatrix":
-        return self if rows.all() else replace(self, values=self.values[rows])
+    def take(self, rows: Mask | Indexes) -> "FeatureMatrix":
+        """Indexes must be in order."""
+        if len(rows) == len(self.values) and (rows.dtype != bool or rows.all()):
+            return self
+        return replace(self, values=self.values[rows], content=self.content and self.content.take(rows))
 
     def without(self, columns: Mask) -> "FeatureMatrix":
-        kept = ~columns
-        return FeatureMatrix(self.values[:, kept], self.is_category[kept], self.is_time[kept], self.is_embedding)
+        marks = {name: getattr(self, name)[~columns] for name in ("is_category", "is_time", "is_component")}
+        return replace(self, values=self.values[:, ~columns], **marks)
+
+    def with_columns(self, values: Floats, *, is_category: bool = False, is_component: bool = False) -> "FeatureMatrix":
+        count = values.shape[1]
+        return replace(
+            self,
+            values=np.hstack([self.values, values]),
+            is_category=np.r_[self.is_category, np.full(count, is_category)],
+            is_time=np.r_[self.is_time, np.full(count, False)],
+            is_component=np.r_[self.is_component, np.full(count, is_component)],
+        )

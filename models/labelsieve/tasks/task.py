@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, Generic, TypeVar
 
 from labelsieve.api.requests import Answer, Request
-from labelsieve.api.results import Result
+from labelsieve.api.results import Result, SourceSummary
 from labelsieve.arrays import Array, Mask
 from labelsieve.context import Context
 from labelsieve.data.dataset import Dataset, Labels
+from labelsieve.data.keys import Keys
 from labelsieve.decide.cuts import Cut
 from labelsieve.decide.judgement import Judgement
 from labelsieve.decide.self_test import Planting
@@ -18,8 +19,8 @@ Judged = TypeVar("Judged", bound=Judgement)
 
 
 class Task(ABC, Generic[Asked, Labels, Judged, Answer]):
-    # The request's fields by which its labels can be judged.
-    evidence: ClassVar[tuple[str, ...]]
+    # The request's field, if any, for predictions that the caller has made.
+    own_predictions: ClassVar[str | None] = None
     # A task may skip further rows. `labels` has those that are left, in the form that `judge` takes.
     dataset: Dataset[Labels]
     labels: Array
@@ -38,6 +39,10 @@ class Task(ABC, Generic[Asked, Labels, Judged, Answer]):
 
     @abstractmethod
     def planting(self, judgement: Judged) -> Planting: ...
+
+    @abstractmethod
+    def sources(self, judgement: Judged, sources: Keys) -> list[SourceSummary]:
+        """In any order."""
 
     @abstractmethod
     def method(self, cut: Cut) -> str:

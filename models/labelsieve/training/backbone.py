@@ -3,18 +3,18 @@
 from pathlib import Path
 from typing import Any
 
-import huggingface_hub
 import torch
 import transformers
 from torch import Tensor, nn
 
 from labelsieve.encoders.card import ModelCard
 from labelsieve.encoders.decoding import Preprocessing
+from labelsieve.encoders.hub import folder_with
 from labelsieve.errors import InputError, ModelError
 from labelsieve.training.export import export
 from labelsieve.version import __version__
 
-_FILES = ["config.json", "model.safetensors"]
+FILES = ["config.json", "model.safetensors"]
 _IMAGENET_MEAN, _IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
@@ -35,21 +35,9 @@ class _Embedder(nn.Module):
         return torch.cat([tokens[:, 0], tokens[:, 1:].mean(dim=1)], dim=1)
 
 
-def bytes_to_download(name: str) -> int:
-    """What `export_backbone` would fetch: nothing for a local folder or a model in the hub's cache."""
-    if Path(name).is_dir():
-        return 0
-    try:
-        missing = [file for file in _FILES if not isinstance(huggingface_hub.try_to_load_from_cache(name, file), str)]
-        urls = [huggingface_hub.hf_hub_url(name, file) for file in missing]
-        return sum(huggingface_hub.get_hf_file_metadata(url).size or 0 for url in urls)
-    except Exception as error:  # the hub's and its HTTP client's errors share no base class
-        raise _unavailable(name) from error
-
-
 def export_backbone(name: str, output: Path, size: int, *, int8: bool = False) -> None:
     """`name` is a DINOv2 model on Hugging Face, or a folder that holds one. Images are resized to `size` squared."""
-    folder = Path(name) if Path(name).is_dir() else _downloaded(name)
+    folder = folder_with(name, FILES)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -59,7 +47,7 @@ def export_backbone(name: str, output: Path, size: int, *, int8: bool = False) -
     except InputError:
         raise
     except (OSError, ValueError) as error:
-        raise ModelError(f"{name} does not hold a model; it needs {' and '.join(_FILES)}.") from error
+        raise ModelError(f"{name} does not hold a model; it needs {' and '.join(FILES)}.") from error
     patch: Any = network.config.patch_size
     if size < patch or size % patch:
         raise InputError(f"size is not usable; give a multiple of {patch}.")
@@ -74,19 +62,3 @@ def export_backbone(name: str, output: Path, size: int, *, int8: bool = False) -
         },
     )
     export(_Embedder(network.float(), size), card, output, int8=int8)
-
-
-def _downloaded(name: str) -> Path:
-    try:
-        cached = [huggingface_hub.try_to_load_from_cache(name, file) for file in _FILES]
-        is_cached = all(isinstance(path, str) for path in cached)
-        paths = [huggingface_hub.hf_hub_download(name, file, local_files_only=is_cached) for file in _FILES]
-    except Exception as error:
-        raise _unavailable(name) from error
-    return Path(paths[0]).parent
-
-
-def _unavailable(name: str) -> ModelError:
-    if huggingface_hub.is_offline_mode():
-        return ModelError(f"{name} is not on this machine and HF_HUB_OFFLINE is set; unset it, or give a local folder.")
-    return ModelError(f"{name} cannot be fetched from Hugging Face; check the name and the network, or give a folder.")

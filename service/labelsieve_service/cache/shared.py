@@ -11,7 +11,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from labelsieve.arrays import Array
-from labelsieve_service.cache.entries import decode, encode
+from labelsieve.cache_entries import decode, encode
 from labelsieve_service.operating import metrics
 
 KEY_PREFIX = "labelsieve:1:"

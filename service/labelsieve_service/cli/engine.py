@@ -3,16 +3,14 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from labelsieve.api.requests import Answer, DetectRequest, Request
+from labelsieve.api.requests import Answer, Request
 from labelsieve.api.results import Embeddings
-from labelsieve.cache import NoCache
-from labelsieve.context import Context, Progress
+from labelsieve.context import Context
 from labelsieve.encoders.images import embed_images
 from labelsieve.encoders.model import ImageModel
 from labelsieve.errors import InputError
-from labelsieve_service.cache.disk import DiskCache, cache_folder
+from labelsieve.local.models import cache_for, default_backbone, with_models
 from labelsieve_service.cli import terminal
-from labelsieve_service.cli.default_backbone import default_backbone
 from labelsieve_service.cli.options import EngineOptions
 
 
@@ -22,40 +20,34 @@ class Engine:
 
     @property
     def model_files(self) -> list[Path]:
-        return [Path(self.options.model)] if self.options.model and not self.options.server else []
+        names = filter(None, (self.options.model, self.options.text_model))
+        return [] if self.options.server else list(map(Path, names))
 
     def run(self, request: Request[Answer], /) -> Answer:
-        if request.images is None and self.options.model:
+        options = self.options
+        if request.images is None and request.texts is None and (options.model or options.text_model):
             raise InputError(
-                "--model is for images, and no column of this table has any; leave it out, or name one with --images."
+                "--model is for images or texts, and no column of this table has any; leave it out, or name one with "
+                "--images or --text."
             )
         # Each of the two loads libraries that the other does not need.
-        if self.options.server:
+        if options.server:
             from labelsieve_client import Client
 
-            with terminal.working("Judging"), Client(self.options.server) as client:
-                return client.run(replace(request, model=None if request.images is None else self._model_name()))
+            if request.images is not None and options.model is None:
+                raise InputError("--server needs --model; name a model that the service lists at /v1/models.")
+            model, text_model = (
+                one and Path(one).name.removesuffix(".onnx") for one in (options.model, options.text_model)
+            )
+            with terminal.working("Judging"), Client(options.server) as client:
+                return client.run(replace(request, model=model, text_model=text_model))
         from labelsieve import pipeline
 
-        model = None if request.images is None else self._model(for_classes=isinstance(request, DetectRequest))
+        request = with_models(request, options.model, options.text_model, no_encoder=options.no_encoder)
         with terminal.working("Judging") as progress:
-            return pipeline.run(replace(request, model=model), _context_for(model, progress))
+            return pipeline.run(request, Context(cache=cache_for(request.model, request.text_model), progress=progress))
 
     def embed(self, paths: list[Path]) -> Embeddings:
-        model = self._model(for_classes=True)
+        model = ImageModel(self.options.model or default_backbone(for_classes=True))
         with terminal.progress_bars() as progress:
-            return embed_images(paths, model, _context_for(model, progress))
-
-    def _model(self, *, for_classes: bool) -> ImageModel:
-        return ImageModel(self.options.model or default_backbone(for_classes=for_classes))
-
-    def _model_name(self) -> str:
-        if self.options.model is None:
-            raise InputError("--server needs --model; name a model that the service lists at /v1/models.")
-        return Path(self.options.model).name.removesuffix(".onnx")
-
-
-def _context_for(model: ImageModel | None, progress: Progress) -> Context:
-    """Only a backbone is slow enough to repay a cache on disk."""
-    cache = DiskCache(cache_folder() / "embeddings") if model and model.is_backbone else NoCache()
-    return Context(cache=cache, progress=progress)
+            return embed_images(paths, model, Context(cache=cache_for(model), progress=progress))

@@ -3,20 +3,18 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from labelsieve.api.options import DetectOptions, FilterOptions
 from labelsieve.io.options import TableOptions
 from labelsieve_service.cli.declared import with_declared_options
-from labelsieve_service.cli.options import ClassColumn, EngineOptions, Outputs
+from labelsieve_service.cli.options import EngineOptions, LabelColumns, Outputs
 
 
 @with_declared_options
 def filter_labels(
     table: Annotated[Path, Argument(metavar="TABLE", help="CSV, a workbook, Parquet, JSON Lines or ARFF.")],
-    label: Annotated[
-        str, Option(metavar="COLUMN", help="The column of numbers, dates or durations: its name, or last.")
-    ],
+    label: LabelColumns,
     outputs: Outputs,
     options: FilterOptions,
     reading: TableOptions,
@@ -31,7 +29,7 @@ def filter_labels(
 
 @with_declared_options
 def detect(
-    source: Annotated[
+    path: Annotated[
         Path,
         Argument(
             metavar="IMAGES|TABLE",
@@ -39,14 +37,14 @@ def detect(
         ),
     ],
     *,
-    label: ClassColumn = None,
+    label: LabelColumns = None,
     outputs: Outputs,
     options: DetectOptions,
     reading: TableOptions,
     engine: EngineOptions,
 ) -> None:
-    """Find wrong class labels on images or in a table."""
+    """Find wrong classes or tags, in a table or on images. By default the column is label."""
     from labelsieve.api.requests import DetectRequest
     from labelsieve_service.cli.outcome import find_and_deliver
 
-    find_and_deliver(source, label, DetectRequest(**vars(options)), reading, engine, outputs)
+    find_and_deliver(path, label, DetectRequest(**vars(options)), reading, engine, outputs)

@@ -32,7 +32,8 @@ class NumericWording:
         slip = self.result.slip[row]
         # The interval is no evidence where it holds the label, or rests on the other half of an exchange.
         is_evidence = not slip or (slip != "exchange" and not lower <= label <= upper)
-        beside = f", where rows like it have {usual}" if is_evidence else ""
+        is_vote = any(column.use == "item" for column in self.findings.columns)
+        beside = f", where {'its item has' if is_vote else 'rows like it have'} {usual}" if is_evidence else ""
         cause = f"; {self._slip_in_words(row)}" if slip else ""
         return f"{self.findings.as_text(label)}{beside}{chance(self.result, row)}{cause}"
 
@@ -79,6 +80,7 @@ class NumericWording:
         """Of the columns with that value in the row, the one in which it is most extreme."""
         assert self.findings.table is not None
         features = self.findings.table.features
+        assert features is not None
         extremity = {
             name: abs((column.to_numpy() < value).mean() - 0.5)
             for name, column in zip(features.column_names, features.columns, strict=True)

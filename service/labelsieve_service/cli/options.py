@@ -15,6 +15,10 @@ Images = Annotated[
 ClassColumn = Annotated[
     str | None, Option(metavar="COLUMN", help="The column of classes: its name, or last. By default, label.")
 ]
+LabelColumns = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN", help="The column of labels: its name, or last. Repeat it for each annotator's."),
+]
 Seed = Annotated[int, Option(help="The same input and seed give the same answer.")]
 
 
@@ -28,6 +32,9 @@ class Outputs:
     suggestions: Annotated[
         Path | None, About("Write the whole table here, with suggestions beside the labels.", metavar="S.csv")
     ] = None
+    consensus: Annotated[
+        Path | None, About("Write each item's consensus here, the least sure first.", metavar="C.csv")
+    ] = None
     json: Annotated[bool, About("Print the summary as JSON.")] = False
     fail_above: Annotated[
         float | None,
@@ -39,8 +46,10 @@ class Outputs:
 class EngineOptions:
     model: Annotated[
         str | None,
-        About("For images: a model file or, with --server, its name. By default, DINOv2-small.", metavar="M.onnx"),
+        About("A model for the images or the texts: a file or, with --server, its name.", metavar="M.onnx"),
     ] = None
+    text_model: Annotated[str | None, About("A text encoder, where --model reads images.", metavar="M.onnx")] = None
+    no_encoder: Annotated[bool, About("Judge texts by their n-grams alone, and download nothing.")] = False
     server: Annotated[
         str | None,
         About(

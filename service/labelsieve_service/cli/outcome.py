@@ -14,7 +14,7 @@ from labelsieve.errors import InputError
 from labelsieve.io.findings import Flagging, judge_source
 from labelsieve.io.images.image_set import ImageSet
 from labelsieve.io.options import TableOptions
-from labelsieve.io.sources import read_source
+from labelsieve.io.sources import Label, read_source
 from labelsieve_service.cli import summary, terminal
 from labelsieve_service.cli.engine import Engine
 from labelsieve_service.cli.options import EngineOptions, Outputs
@@ -23,7 +23,7 @@ from labelsieve_service.cli.output_files import OutputFiles
 
 def find_and_deliver(
     path: Path,
-    label: str | None,
+    label: Label,
     request: FilterRequest | DetectRequest,
     reading: TableOptions,
     where: EngineOptions,
@@ -33,14 +33,15 @@ def find_and_deliver(
         check_share("--fail-above", outputs.fail_above)
     with terminal.working("Reading"):
         source = read_source(path, label, reading)
-    if reading.groups and not source.table:
-        raise InputError("--groups needs a table; list the images in one, with a column for their groups.")
+    for name in ("groups", "item", "source", "tags"):
+        if getattr(reading, name) and not source.table:
+            raise InputError(f"--{name} needs a table; list the images in one, with a column for that.")
     engine, files = Engine(where), OutputFiles(outputs, path, source)
     files.check(engine.model_files)
     if isinstance(source.images, ImageSet) and not where.model:  # before a backbone is fetched for nothing
         _check_classes(set(source.images.labels) - {None})
     findings: Flagging = judge_source(source, request, engine.run)
-    if source.images and isinstance(findings.result, Detection):
+    if source.images and isinstance(findings.result, Detection) and not findings.has_tags:
         _check_classes(set(findings.result.classes))
     _show(findings, files.write(findings), as_json=outputs.json)
 

@@ -26,8 +26,13 @@ class OutputFiles:
     def check(self, other_inputs: list[Path]) -> None:
         outputs, table, images = self.outputs, self.source.table, self.source.images
         inputs = [self.input, *other_inputs, *(images.paths + images.other_inputs if images else [])]
-        check_outputs([outputs.report, outputs.suggestions, None if self._writes_a_folder else outputs.output], inputs)
-        for path in (outputs.report, outputs.suggestions):
+        tables = outputs.report, outputs.suggestions, outputs.consensus
+        check_outputs([*tables, None if self._writes_a_folder else outputs.output], inputs)
+        if outputs.consensus and not (table and table.keys("item")):
+            raise InputError(reports.NO_ITEMS)
+        if table and (outputs.output or outputs.suggestions):
+            reports.check_has_a_label_a_row(table)
+        for path in tables:
             if path and _format_of(path):
                 raise InputError(f"{path} would hold CSV, not {_format_of(path)}; give it the ending .csv.")
         if not table and (outputs.suggestions or (outputs.output and not self._is_detection_set)):
@@ -46,8 +51,8 @@ class OutputFiles:
 
     def write(self, findings: Flagging) -> list[Path]:
         outputs, mode = self.outputs, mode_for_copies_of(self.input)
-        writers = (outputs.report, reports.report), (outputs.suggestions, reports.suggestions)
-        contents = {path: content_of(findings) for path, content_of in writers if path}
+        tables = {name: getattr(outputs, name) for name in ("report", "suggestions", "consensus")}
+        contents = {path: reports.WRITERS[name](findings) for name, path in tables.items() if path}
         if outputs.output and self._writes_a_folder:
             with new_folder(outputs.output, mode | (mode & 0o444) >> 2) as draft:
                 for path, content in reports.corrected_annotations(findings).items():
@@ -59,7 +64,7 @@ class OutputFiles:
             contents[outputs.output] = (reports.kept_values if self._writes_values else reports.kept)(findings)
         for path, content in contents.items():
             write_atomically(path, content, mode)
-        return list(filter(None, (outputs.report, outputs.output, outputs.suggestions)))
+        return list(filter(None, (outputs.report, outputs.output, outputs.suggestions, outputs.consensus)))
 
     @property
     def _is_detection_set(self) -> bool:

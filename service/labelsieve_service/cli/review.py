@@ -75,8 +75,8 @@ def review(
 def _detector(session: "Session", model: str | None, recipe: str | None, seed: int) -> "Detector":
     from labelsieve.cleaning import probe_detector
     from labelsieve.errors import InputError
+    from labelsieve.local.extras import require_train_extra
     from labelsieve_service.cli.engine import Engine
-    from labelsieve_service.cli.extras import require_train_extra
 
     if recipe is None:
         return probe_detector(Engine(EngineOptions(model=model)).embed(session.images.paths), seed=seed)

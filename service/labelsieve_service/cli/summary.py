@@ -4,25 +4,38 @@ from typing import Any
 
 import numpy as np
 
-from labelsieve.api.results import Detection
+from labelsieve.api.results import Detection, SourceSummary
 from labelsieve.io.findings import Flagging
-from labelsieve.io.phrases import listed
+from labelsieve.io.phrases import counted, listed
 from labelsieve_service.cli.class_wording import ClassWording
 from labelsieve_service.cli.numeric_wording import NumericWording
+from labelsieve_service.cli.tag_wording import TagWording
 from labelsieve_service.cli.wording import Wording
 
-_WORST_TO_SHOW, _ASSUMPTIONS_TO_SHOW = 8, 8
-_USES = {"number": "Used as numbers", "category": "Used as categories", "groups": "Groups", "ignored": "Ignored"}
+_WORST_TO_SHOW, _ASSUMPTIONS_TO_SHOW, _SOURCES_TO_SHOW = 8, 8, 5
+_USES = {
+    "number": "Used as numbers",
+    "category": "Used as categories",
+    "text": "Used as text",
+    "groups": "Groups",
+    "item": "Items",
+    "source": "Sources",
+    "ignored": "Ignored",
+}
 
 
 def as_lines(findings: Flagging) -> list[str]:
     result, flagged, wording = findings.result, findings.result.flagged, _wording_for(findings)
     things = "boxes" if "box" in findings.places else "images" if findings.images else "rows"
+    things = "labels" if findings.table and findings.table.file.row_numbers is not None else things
     lines = [f"Flagged {flagged.sum():,} of {len(flagged):,} {things} ({flagged.mean():.1%})."]
     lines += [f"  {name_of(findings, row)}: {wording.why(row)}{_place_of(findings, row)}" for row in _worst(findings)]
     if flagged.sum() > _WORST_TO_SHOW:
         lines.append(f"  and {flagged.sum() - _WORST_TO_SHOW:,} more")
     lines += wording.lines()
+    if sources := result.sources:
+        lines += ["Sources, the worst first:", *map(_about, sources[:_SOURCES_TO_SHOW])]
+        lines += [f"  and {len(sources) - _SOURCES_TO_SHOW:,} more"] * (len(sources) > _SOURCES_TO_SHOW)
     if more := (result.doubtful & ~flagged).sum():
         lines.append(f"Doubtful but not flagged: {more:,}. They are worth a look, and a report marks them.")
     if isinstance(result, Detection) and result.conflicts:
@@ -65,6 +78,7 @@ def as_data(findings: Flagging) -> dict[str, Any]:
             }
             for row in _worst(findings)
         ],
+        "sources": result.sources,
         "columns": findings.columns,
         "assumed": findings.assumed,
         **(
@@ -85,13 +99,20 @@ def name_of(findings: Flagging, row: int) -> str:
 
 
 def _place_of(findings: Flagging, row: int) -> str:
-    places = {name: findings.places[name][row] for name in ("line", "id") if name in findings.places}
-    parts = [f"{name} {place}" for name, place in places.items() if place not in (findings.names[row], "")]
+    places = {name: findings.places[name][row] for name in ("line", "id", "source") if name in findings.places}
+    parts = [f"{name} {place}" for name, place in places.items() if place not in (findings.names[row], "", None)]
     return f" [{', '.join(parts)}]" if parts else ""
+
+
+def _about(source: SourceSummary) -> str:
+    habit = f"; {source.habit}" if source.habit else ""
+    return f"  {source.source}: {source.noise_rate:.0%} wrong of {counted(source.rows, 'label')}{habit}"
 
 
 def _wording_for(findings: Flagging) -> Wording:
     result = findings.result
+    if isinstance(result, Detection) and findings.has_tags:
+        return TagWording(result)
     return ClassWording(findings, result) if isinstance(result, Detection) else NumericWording(findings, result)
 
 

@@ -32,8 +32,8 @@ def train(
     """
     from labelsieve.io.outputs import check_outputs
     from labelsieve.io.sources import read_image_set
+    from labelsieve.local.extras import require_train_extra
     from labelsieve_service.cli import terminal
-    from labelsieve_service.cli.extras import require_train_extra
 
     image_set = read_image_set(source, label, TableOptions(**vars(reading)))
     check_outputs([output], [source, *image_set.paths, *image_set.other_inputs])

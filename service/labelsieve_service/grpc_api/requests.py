@@ -32,7 +32,7 @@ def read_request(message: Message, kind: type[Request[Answer]], limits: Limits) 
             array = _checked_array(value, field.name, limits)
             is_named = name == "probabilities" and array.shape[1:] == (len(value.names),)
             given[name] = Frame(list(value.names), list(array.T)) if is_named else array
-        elif name == "embeddings":
+        elif name in ("embeddings", "text_embeddings"):
             _checked_array(value.values, name, limits)
             given[name] = read_message(value, Embeddings)
         elif field.message_type and field.message_type.name == "Value":

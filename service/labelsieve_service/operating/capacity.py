@@ -35,6 +35,7 @@ class Capacity:
             categories=settings.max_categories,
             images=settings.max_images,
             classes=settings.max_classes,
+            characters=settings.max_characters,
             pixels=settings.max_pixels,
             unpacked_bytes=request_bytes,
         )

@@ -14,7 +14,7 @@ _JSON_TYPES: dict[object, Any] = {
     Numbers | None: list[float | None] | None,
     Flags: list[bool],
     Codes: list[str | None],
-    Classes: list[ClassValue | None],
+    Classes: list[ClassValue | list[ClassValue] | None],
     Counts: list[list[int]],
 }
 

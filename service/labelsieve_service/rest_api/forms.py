@@ -25,8 +25,11 @@ def _form_model(kind: type[Request[Any]] | None) -> type[BaseModel]:
     if kind is None:
         fields |= model_fields(declared(FileOptions))
     else:
-        fields["label"] = (str, Field(description="The label column's name."))
-        fields["model"] = (str | None, Field(None, description="What reads the images that a Parquet file holds."))
+        fields["label"] = (Sequence[str], Field(description="The label column's name. Repeat it for each annotator's."))
+        fields["model"] = (
+            str | None,
+            Field(None, description="What reads the texts, or the images that a Parquet file holds."),
+        )
         fields |= model_fields([*declared(TableOptions), *declared(kind.options_type)])
         if issubclass(kind, CutOptions):
             download: Any = Literal[tuple(WRITERS)]

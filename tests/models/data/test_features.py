@@ -10,8 +10,8 @@ from scipy import sparse
 
 from labelsieve import InputError
 from labelsieve.data.columns import kind_of
-from labelsieve.data.dataset import read_groups
 from labelsieve.data.features import read_features
+from labelsieve.data.keys import read_keys
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.limits import LIBRARY_LIMITS
 
@@ -114,4 +114,4 @@ def test_a_column_of_another_type_is_refused_by_its_place():
 
 
 def test_rows_without_a_group_do_not_form_one():
-    assert read_groups(["a", None, "a", None, 7], 5, LIBRARY_LIMITS).tolist() == [0, 1, 0, 2, 3]
+    assert read_keys(["a", None, "a", None, 7], "groups", 5, LIBRARY_LIMITS).codes.tolist() == [0, 1, 0, 2, 3]

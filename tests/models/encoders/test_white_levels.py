@@ -48,7 +48,7 @@ def test_a_deep_set_scores_like_its_plain_twin_even_when_sent_in_parts(backbone_
     labels, contents = ["disc", "stripes"] * 8, [deep(one, 4095) for one in pixels]
     plain = [encoded(Image.fromarray(one)) for one in pixels]
     expected = detect_label_noise(labels, images=plain, model=ImageModel(backbone_path))
-    monkeypatch.setattr("labelsieve_client.images.CHUNK_IMAGES", 4)
+    monkeypatch.setattr("labelsieve_client.parts.CHUNK_IMAGES", 4)
     with Client(service.target) as client:
         answered = client.detect_label_noise(labels, images=contents, model="dino")
     np.testing.assert_allclose(answered.score, expected.score, atol=1e-4)

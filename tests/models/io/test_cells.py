@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from labelsieve import InputError
-from labelsieve.io.label_copies import copies_of_numbers
+from labelsieve.io.label_copies import copies_of_numbers, copy_notices
 from tests.support.files import assumed, flats, read, without
 
 TOWNS = {
@@ -87,5 +87,5 @@ def test_a_strong_predictor_is_no_copy_and_many_copies_get_one_warning():
         table = read(frame.assign(price=labels).to_csv(index=False))
         assert not copies_of_numbers(table.features, table.numeric_labels())
     table = read(frame.assign(**{f"rate{n}": (frame.price * n / 7).round(2) for n in range(1, 59)}).to_csv(index=False))
-    [warning] = copies_of_numbers(table.features, table.numeric_labels())
+    [warning] = copy_notices(copies_of_numbers(table.features, table.numeric_labels()))
     assert "'rate1'" in warning.message and "54 more" in warning.message

@@ -9,8 +9,9 @@ import torch
 from PIL import Image
 
 from labelsieve import ImageModel, LabelSieveError
-from labelsieve_service.cache.disk import DiskCache, cache_folder
-from labelsieve_service.cli import default_backbone, extras
+from labelsieve.local import backbones, extras
+from labelsieve.local.disk_cache import DiskCache, cache_folder
+from labelsieve.local.models import default_backbone
 from labelsieve_service.cli.engine import Engine
 from labelsieve_service.cli.options import EngineOptions
 from tests.support import samples
@@ -21,7 +22,7 @@ def test_the_export_agrees_with_the_original(backbone_path):
     from huggingface_hub import snapshot_download
     from transformers import Dinov2Model
 
-    folder = snapshot_download(default_backbone.NAME, allow_patterns=["config.json", "model.safetensors"])
+    folder = snapshot_download(backbones.NAME, allow_patterns=["config.json", "model.safetensors"])
     model = ImageModel(backbone_path)
     pixels = model.card.preprocessing.pixels_of(samples.encoded(samples.picture("disc")))
     with torch.no_grad():
@@ -44,7 +45,7 @@ def test_detect_without_a_model_exports_the_backbone_once_even_offline(backbone_
     assert "Exporting" in first.stderr and "Exporting" not in second.stderr and first.stdout == second.stdout
     assert rows.flagged.tolist() == [*wrong, True]
     assert rows.conflict.dropna().index.tolist() == [names[9], names[30]]
-    assert default_backbone.default_backbone(for_classes=True).stat().st_size < backbone_path.stat().st_size / 3
+    assert default_backbone(for_classes=True).stat().st_size < backbone_path.stat().st_size / 3
 
 
 def test_offline_and_without_the_model_it_says_so(tmp_path):
@@ -54,12 +55,12 @@ def test_offline_and_without_the_model_it_says_so(tmp_path):
 
 
 def test_it_says_what_it_downloads_before_it_does(monkeypatch, capsys, tmp_path):
-    monkeypatch.setattr("labelsieve.training.backbone.bytes_to_download", lambda name: 88_000_000)
+    monkeypatch.setattr("labelsieve.encoders.hub.bytes_to_download", lambda *_: 88_000_000)
     said = []
     monkeypatch.setattr(
         "labelsieve.training.backbone.export_backbone", lambda *_, int8: said.append(capsys.readouterr().err)
     )
-    default_backbone.export("facebook/dinov2-small", tmp_path / "m.onnx", 168, "", int8=False)
+    backbones.export("facebook/dinov2-small", tmp_path / "m.onnx", "")
     assert "facebook/dinov2-small (88 MB)" in said[0]
 
 
@@ -67,7 +68,7 @@ def test_without_the_train_extra_it_prints_the_command_that_is_needed(monkeypatc
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     monkeypatch.setenv("LABELSIEVE_CACHE_DIR", str(tmp_path))
     with pytest.raises(LabelSieveError, match="make setup"):
-        default_backbone.default_backbone(for_classes=True)
+        default_backbone(for_classes=True)
 
 
 def test_embeddings_are_cached_on_disk_by_content(backbone_path, tmp_path):

@@ -43,6 +43,13 @@ class ImageColumns:
             self._unfound is not None and folded(table.names[self._unfound]) == "path"
         )
 
+    @property
+    def describing(self) -> dict[int, str]:
+        """The columns that say where the images are, and so are no features."""
+        splits = {self._table.find(name): "the split" for name in _SPLIT_COLUMNS if self._table.has(name)}
+        paths = (at for at in range(len(self._table.names)) if at == self.column or self._has_image_endings(at))
+        return splits | dict.fromkeys(paths, "images")
+
     def unfound(self) -> list[Notice]:
         """Where a column names images that are not there. Only a table with more to judge by can go on without them."""
         if self.column is not None or self._unfound is None:

@@ -1,14 +1,19 @@
-"""Out-of-fold class probabilities from table rows or embeddings.
+"""Out-of-fold class probabilities from table rows, embeddings or texts.
 
 Several models score each row, and `Calibration` stacks them. The ridge models fit one-hot labels by least squares,
 on which a wrong label pulls far less than on a logistic model.
 """
+
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from labelsieve.arrays import Floats, Indexes, Mask
 from labelsieve.learning.design import Design
+from labelsieve.learning.folds import FOLDS, assign_folds
+from labelsieve.learning.kernel_ridge import KernelRidge
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.learning.ridge import kernel_columns, ridge_scores
 from labelsieve.randomness import generator
@@ -21,40 +26,80 @@ _KERNEL_PENALTIES = (0.003, 0.1, 1, 10)
 _LANDMARKS_FOR_TABLES, _LANDMARKS_FOR_EMBEDDINGS = 500, 1500
 # With this many other gaps in a column, the models have half learnt what a gap there means.
 _GAPS_TO_LEARN_FROM = 10
+_SOFTNESS = 0.05
+
+# From the rows that it may learn from, its scores for all.
+_Model = Callable[[Mask], Floats]
 
 
-def probe(table: FeatureMatrix, given: Indexes, class_count: int, folds: Indexes, seed: int, confirmed: Mask) -> Floats:
-    """The ridge models are fitted once more without the suspects. A confirmed label is never left out."""
-    rng = generator(seed, "probe")
-    targets = np.eye(class_count)[given]
+def probe(
+    table: FeatureMatrix,
+    given: Indexes,
+    class_count: int,
+    groups: Indexes | None,
+    seed: int,
+    confirmed: Mask,
+) -> tuple[Floats, bool]:
+    """Also whether the table's content predicts the labels better than its columns do.
+
+    The ridge models are fitted once more without the suspects. A confirmed label is never left out.
+    """
+    folds, targets = assign_folds(len(given), FOLDS, seed, groups), np.eye(class_count)[given]
     with single_threaded_blas:
-        design = Design.of(table, rng)
-        landmarks = rng.permutation(len(given))
-        if table.is_embedding:
-            others, kernel = [], kernel_columns(design.compressed, landmarks[:_LANDMARKS_FOR_EMBEDDINGS], sharpness=1.0)
-        else:
-            votes, importance = trees.forest(design.compressed, given, class_count, folds, seed)
-            boosted = trees.boosted(design.compressed, given, class_count, folds)
-            # Among very many classes, only the votes' logarithm tells a close second from an impossible class.
-            others = [votes, np.log(votes + 1 / class_count) if boosted is None else boosted]
-            relevance = np.sqrt(importance / (design.compressed.std(axis=0) + 1e-9))
-            kernel = kernel_columns(design.compressed * relevance, landmarks[:_LANDMARKS_FOR_TABLES], sharpness=2.0)
-        if design.many_valued:
-            others.append(np.sum([_class_shares(codes, given, class_count, folds) for codes in design.many_valued], 0))
+        models: list[_Model] = []
+        if table.content:
+            models.append(partial(KernelRidge(table.content, groups).predict, targets))
+            # Ridge scores estimate probabilities, so their logarithm is the other scale on which to stack them.
+            models.append(lambda _: np.log(_SOFTNESS * np.logaddexp(0, scores[0] / _SOFTNESS) + 1e-4))
+        others: list[Floats] = []
+        if not table.is_component.all():
+            ridges, others = _models_of_columns(table.without(table.is_component), targets, folds, seed)
+            models += ridges
 
-        scores = np.empty((2 + len(others), *targets.shape))
-        scores[2:] = np.reshape(others, scores[2:].shape)
-        ridges = [(design.linear, _LINEAR_PENALTIES), (kernel, _KERNEL_PENALTIES)]
-        chosen = [0.0, 0.0]
-        for at, (columns, penalties) in enumerate(ridges):
-            scores[at], chosen[at] = ridge_scores(columns, targets, np.ones(len(given)), folds, penalties)
-        calibration = Calibration.fit(scores, given)
-        if (left_out := calibration.suspects(scores, given) & ~confirmed).any():
-            for at, (columns, _) in enumerate(ridges):
-                scores[at], _ = ridge_scores(columns, targets, np.where(left_out, 0.0, 1.0), folds, [chosen[at]])
+        scores = np.empty((len(models) + len(others), *targets.shape))
+        scores[len(models) :] = np.reshape(others, scores[len(models) :].shape)
+        is_trusted = np.ones(len(given), dtype=bool)
+        for is_refit in (False, True):
+            for at, model in enumerate(models):
+                scores[at] = model(is_trusted)
             calibration = Calibration.fit(scores, given)
+            if is_refit or (is_trusted := ~calibration.suspects(scores, given) | confirmed).all():
+                break
     reliability = (_is_class_seen(given, folds) * _completeness(table))[:, None]
-    return np.asarray(reliability * calibration.probabilities(scores) + (1 - reliability) / class_count)
+    probabilities = reliability * calibration.probabilities(scores) + (1 - reliability) / class_count
+    return probabilities, bool(table.content and (scores.argmax(axis=2) == given).mean(axis=1).argmax() < 2)
+
+
+def _models_of_columns(
+    table: FeatureMatrix, targets: Floats, folds: Indexes, seed: int
+) -> tuple[list[_Model], list[Floats]]:
+    """The ridge models, and the scores of those that are fitted once."""
+    rng, given, class_count = generator(seed, "probe"), targets.argmax(axis=1), targets.shape[1]
+    design = Design.of(table, rng)
+    landmarks = rng.permutation(len(given))
+    if table.is_embedding:
+        others, kernel = [], kernel_columns(design.compressed, landmarks[:_LANDMARKS_FOR_EMBEDDINGS], sharpness=1.0)
+    else:
+        votes, importance = trees.forest(design.compressed, given, class_count, folds, seed)
+        boosted = trees.boosted(design.compressed, given, class_count, folds)
+        # Among very many classes, only the votes' logarithm tells a close second from an impossible class.
+        others = [votes, np.log(votes + 1 / class_count) if boosted is None else boosted]
+        relevance = np.sqrt(importance / (design.compressed.std(axis=0) + 1e-9))
+        kernel = kernel_columns(design.compressed * relevance, landmarks[:_LANDMARKS_FOR_TABLES], sharpness=2.0)
+    if design.many_valued:
+        others.append(np.sum([_class_shares(codes, given, class_count, folds) for codes in design.many_valued], 0))
+
+    def ridge_on(columns: Floats, choices: Sequence[float]) -> _Model:
+        penalties = list(choices)
+
+        def scores_of(is_trusted: Mask) -> Floats:
+            scores, chosen = ridge_scores(columns, targets, is_trusted.astype(np.float64), folds, penalties)
+            penalties[:] = [chosen]
+            return scores
+
+        return scores_of
+
+    return [ridge_on(design.linear, _LINEAR_PENALTIES), ridge_on(kernel, _KERNEL_PENALTIES)], others
 
 
 def _class_shares(codes: Indexes, given: Indexes, class_count: int, folds: Indexes) -> Floats:

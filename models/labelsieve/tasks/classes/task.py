@@ -3,11 +3,12 @@
 import numpy as np
 
 from labelsieve.api.requests import DetectRequest
-from labelsieve.api.results import Detection, Result
+from labelsieve.api.results import Detection, Result, SourceSummary
 from labelsieve.arrays import Array, Mask
 from labelsieve.context import Context
 from labelsieve.data.class_labels import ClassLabels, read_class_labels
 from labelsieve.data.dataset import Dataset
+from labelsieve.data.keys import Keys
 from labelsieve.decide.cuts import Cut
 from labelsieve.decide.self_test import Planting
 from labelsieve.errors import InputError
@@ -15,11 +16,12 @@ from labelsieve.limits import Limits
 from labelsieve.tasks.classes.evidence import evidence_for
 from labelsieve.tasks.classes.judgement import ClassJudgement
 from labelsieve.tasks.classes.planting import class_planting
+from labelsieve.tasks.classes.sources import summarise_sources
 from labelsieve.tasks.task import Task
 
 
 class ClassTask(Task[DetectRequest, ClassLabels, ClassJudgement, Detection]):
-    evidence = ("images", "probabilities", "features")
+    own_predictions = "probabilities"
 
     @staticmethod
     def read_labels(request: DetectRequest, limits: Limits) -> ClassLabels:
@@ -38,8 +40,11 @@ class ClassTask(Task[DetectRequest, ClassLabels, ClassJudgement, Detection]):
     def planting(self, judgement: ClassJudgement) -> Planting:
         return class_planting(judgement, is_row_by_row=self._evidence.is_row_by_row)
 
+    def sources(self, judgement: ClassJudgement, sources: Keys) -> list[SourceSummary]:
+        return summarise_sources(judgement, self._evidence.classes, sources)
+
     def method(self, cut: Cut) -> str:
-        return "threshold" if cut.threshold is not None else "top_k" if cut.top_k is not None else "auto"
+        return cut.name
 
     def result(self, shared: Result, judgement: ClassJudgement, flagged: Mask) -> Detection:
         verdicts, classes, spread = judgement.verdicts, self._evidence.classes, self.dataset.spread
@@ -53,5 +58,6 @@ class ClassTask(Task[DetectRequest, ClassLabels, ClassJudgement, Detection]):
             confusion=verdicts.confusion(flagged),
             histogram=verdicts.histogram(),
             conflicts=[rows[members].tolist() for members in judgement.conflicts],
+            tags=[],
             copies=[rows[members].tolist() for members in judgement.copies],
         )

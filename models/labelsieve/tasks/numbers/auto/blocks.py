@@ -9,6 +9,7 @@ from labelsieve.learning.calendar import with_calendar
 from labelsieve.learning.design import Design
 from labelsieve.learning.duplicates import copy_groups, merged_groups
 from labelsieve.learning.folds import FOLDS, assign_folds
+from labelsieve.learning.kernel_ridge import KernelRidge
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.randomness import generator
 from labelsieve.tasks.numbers.auto.ensemble import Ensemble
@@ -29,7 +30,7 @@ def blocks_of(rows: Rows) -> Iterator[tuple[Mask, Block]]:
     if isinstance(evidence, FeatureMatrix):
         # In a table of measurements, rows close together are a fine grid, and are what the models learn from.
         groups = merged_groups(rows.groups, copy_groups(evidence, with_near_copies=evidence.is_embedding), FOLDS)
-        cells = cells if evidence.is_embedding else evidence.values[:, ~evidence.is_category]
+        cells = cells if evidence.is_embedding else evidence.values[:, ~(evidence.is_category | evidence.is_component)]
     folds = assign_folds(count, FOLDS, rows.seed, groups)
     runs = np.arange(count) // max(1, BLOCK_ROWS // _RUNS_A_BLOCK)
     blocks = generator(rows.seed, "blocks").permutation(runs[-1] + 1)[runs] % -(-count // BLOCK_ROWS)
@@ -38,10 +39,12 @@ def blocks_of(rows: Rows) -> Iterator[tuple[Mask, Block]]:
         own_folds = np.unique(folds[members], return_inverse=True)[1]
         table = evidence.take(members) if isinstance(evidence, FeatureMatrix) else None
         design = table and Design.of(with_calendar(table), generator(rows.seed, "design"))
+        own_groups = None if groups is None else groups[members]
+        content = KernelRidge(table.content, own_groups) if table and table.content else None
 
         def forecaster_for(warp: Warp) -> Forecaster:
             if design:
-                return Ensemble(design, own_folds, rows.seed)
+                return Ensemble(design, content, own_folds, rows.seed)
             return GivenPredictions(warp.forward(np.asarray(evidence)[members]))
 
         return Block(rows.labels[members], table, cells[members], own_folds, forecaster_for, rows.is_time, rows.seed)

@@ -6,6 +6,7 @@ from scipy.optimize import nnls
 from labelsieve.arrays import Floats, Indexes
 from labelsieve.learning.boosting import boost
 from labelsieve.learning.design import Design
+from labelsieve.learning.kernel_ridge import KernelRidge
 from labelsieve.learning.ridge import KERNEL_PENALTIES, LINEAR_PENALTIES, Fit, kernel_columns, ridge
 from labelsieve.randomness import generator
 from labelsieve.tasks.numbers.auto.forecast import Forecast
@@ -18,7 +19,8 @@ _BROAD_KERNEL, _SHARP_KERNEL = (0.2, 1.0), (0.5, 4.0)
 
 
 class Ensemble:
-    def __init__(self, design: Design, folds: Indexes, seed: int) -> None:
+    def __init__(self, design: Design, content: KernelRidge | None, folds: Indexes, seed: int) -> None:
+        self._content = content
         self._design, self._folds, self.points = design, folds, design.compressed
         self._rng = generator(seed, "ensemble")
         # Mallows' weights: a row with an outlying feature has no more say in a line than one at the bound.
@@ -34,13 +36,14 @@ class Ensemble:
         settings = {"objective": "huber", "alpha": 0.3, "learning_rate": 0.3}
         boosted, self._importance = boost(points, labels, usable, self._folds, 25, **settings)
         kernel, centre = self._kernel(points, *_BROAD_KERNEL, landmarks=160), boosted
-        for _ in range(3):
+        for is_last in (False, False, True):
             weights = _irls_weights(labels - centre, usable)
             members = [
                 ridge(linear, labels, weights * self._influence, self._folds, LINEAR_PENALTIES[::2]),
                 ridge(kernel, labels, weights, self._folds, KERNEL_PENALTIES),
                 Fit(boosted),
             ]
+            members[1:1] = self._of_content(labels, members[0], usable) if is_last else []
             centre, disagreement = self._blend(members, given, usable)
         return Forecast(centre, [disagreement])
 
@@ -65,11 +68,25 @@ class Ensemble:
         )
         self._importance = gains + forest.importance[:-1] / forest.importance[:-1].sum()
 
-        members = [line, broad, sharp, Fit(forest.votes.mean(axis=1)), Fit(boosted)]
+        members = [
+            line,
+            *self._of_content(labels, line, weights),
+            broad,
+            sharp,
+            Fit(forest.votes.mean(axis=1)),
+            Fit(boosted),
+        ]
         centre, disagreement = self._blend(members, given, weights)
         nearby = forest.neighbours
         nearby_error = np.average(np.abs(labels - centre)[nearby], axis=1, weights=weights[nearby] + 1e-9)
         return Forecast(centre, [disagreement, forest.votes.std(axis=1), nearby_error])
+
+    def _of_content(self, labels: Floats, line: Fit, weights: Floats) -> list[Fit]:
+        """The line, and what the texts or images say of its residuals."""
+        if self._content is None:
+            return []
+        residuals = self._content.predict((labels - line.predictions)[:, None], weights > 0.5)
+        return [Fit(line.predictions + residuals[:, 0], line.uncertainty)]
 
     def _with_category_effects(self, labels: Floats, weights: Floats) -> tuple[Floats, Floats]:
         design = self._design

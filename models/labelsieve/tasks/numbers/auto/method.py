@@ -68,7 +68,7 @@ class Auto:
             lower=assessment["lower"],
             upper=assessment["upper"],
             noise=rows.labels - suggested,
-            score=_score(probability, np.abs(rows.labels / 2 - suggested / 2)),
+            score=score_of(probability, np.abs(rows.labels / 2 - suggested / 2)),
             probability=probability,
             flagged=drop,
             doubtful=doubtful,
@@ -94,7 +94,7 @@ def _assess_in_blocks(rows: Rows) -> Array:
     return assessment
 
 
-def _score(probability: Floats, distance: Floats) -> Floats:
+def score_of(probability: Floats, distance: Floats) -> Floats:
     """-log(1 - probability). Where that is low, or all but certain, the distance from the suggestion ranks the rows."""
     rank = (rankdata(distance, method="min") - 1) / len(distance)
     score = -np.log1p(-probability.clip(LEAST_PROBABILITY * rank**8, _SATURATED_PROBABILITY))

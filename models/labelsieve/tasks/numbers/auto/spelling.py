@@ -6,9 +6,19 @@ import numpy as np
 
 from labelsieve.arrays import Floats, Mask
 
-# Pounds to a kilogram, centimetres to an inch, kilometres to a mile, feet to a metre, litres to a gallon,
-# square feet to a square metre, months to a year and minutes to an hour.
-UNIT_FACTORS = (2.20462, 2.54, 1.609344, 3.28084, 3.78541, 10.7639, 12, 60)
+# A reading in the first unit is this many times that in the second.
+_UNITS = {
+    2.20462: ("pounds", "kilograms"),
+    2.54: ("centimetres", "inches"),
+    1.609344: ("kilometres", "miles"),
+    3.28084: ("feet", "metres"),
+    3.78541: ("litres", "gallons"),
+    10.7639: ("square feet", "square metres"),
+    12: ("months", "years"),
+    60: ("minutes", "hours"),
+}
+UNIT_FACTORS = tuple(_UNITS)
+_UNIT_TOLERANCE = 0.04
 _MOST_DECIMALS = 6
 _SHARE_ON_THE_GRID = 0.9
 _DIGIT_PAIRS = 3
@@ -75,3 +85,9 @@ def _transposed(labels: Floats, pair: int, grid: Grid) -> Floats:
     is_written = exponent >= (-np.inf if grid.decimals is None else -max(grid.decimals, 0))
     is_possible = is_written & ((right > 0) | (pair > 0))
     return np.asarray(labels + is_possible * np.sign(labels) * 9 * (right - left) * 10**exponent)
+
+
+def unit_named(factor: float) -> tuple[str, str] | None:
+    """Two units whose readings are in about that ratio."""
+    both_ways = _UNITS | {1 / known: (second, first) for known, (first, second) in _UNITS.items()}
+    return next((units for known, units in both_ways.items() if abs(factor / known - 1) < _UNIT_TOLERANCE), None)

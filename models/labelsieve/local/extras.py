@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from labelsieve.errors import LabelSieveError
 
-_TRAIN_MODULES = ("torch", "onnx", "onnxscript", "transformers")
+_TRAIN_MODULES = ("torch", "onnxscript", "transformers")
 
 
 def require_train_extra(purpose: str) -> None:

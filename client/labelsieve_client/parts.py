@@ -1,24 +1,39 @@
-"""Splitting many images into several calls, and joining what the model makes of them."""
+"""Splitting many images or texts into several calls, and joining what the model makes of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import grpc
 import numpy as np
 
 from labelsieve_client.api.results import Embeddings, Skipped
-from labelsieve_client.errors import InvalidInputError
+from labelsieve_client.errors import InvalidInputError, LabelSieveError
 from labelsieve_client.packing import unpack
+from labelsieve_client.rows import as_array
 from labelsieve_client.v1 import labelsieve_pb2 as pb
 
 CHUNK_BYTES = 16 * 2**20
 CHUNK_IMAGES = 256
+CHUNK_TEXTS = 1000
 
 
 def listed(images: Any) -> list[Any]:
     if isinstance(images, str | bytes) or not isinstance(images, Iterable):
         raise InvalidInputError("images is not a list; send one image file for each row.")
     return list(images)
+
+
+def texts_in(texts: Any) -> list[Any]:
+    """Checked here, because the service would count the rows of each part from 0."""
+    cells = as_array(texts, "texts")
+    cells = cells[:, 0] if cells.shape[1:] == (1,) else cells
+    found = []
+    for row, cell in enumerate(cells.tolist()):
+        if not isinstance(cell, str) and cell is not None and cell == cell:
+            raise InvalidInputError(f"texts[{row}] is not text; send a string, or null for none.")
+        found.append(cell.encode(errors="replace").decode() if isinstance(cell, str) else None)
+    return found
 
 
 def chunks_of(images: Iterable[Any]) -> Iterator[list[bytes]]:
@@ -36,6 +51,8 @@ def chunks_of(images: Iterable[Any]) -> Iterator[list[bytes]]:
 
 
 def joined(parts: Sequence[pb.DetectLabelNoiseResponse]) -> Embeddings:
+    if len({part.provenance.model_hash for part in parts}) > 1:
+        raise LabelSieveError("The model was replaced during the call; call again.", grpc.StatusCode.ABORTED)
     start, skipped = 0, []
     for part in parts:
         skipped += [Skipped(start + row.index, row.reason) for row in part.skipped]

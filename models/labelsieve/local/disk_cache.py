@@ -1,4 +1,4 @@
-"""The command line's cache of embeddings, which outlives the process."""
+"""A cache of embeddings that outlives the process."""
 
 import os
 import sqlite3
@@ -10,7 +10,7 @@ import diskcache
 import platformdirs
 
 from labelsieve.arrays import Array
-from labelsieve_service.cache.entries import decode, encode
+from labelsieve.cache_entries import decode, encode
 
 _MAX_BYTES = 2 * 2**30
 _FAULTS = (OSError, sqlite3.Error, diskcache.Timeout)

@@ -1,0 +1,54 @@
+"""A column of cells as sets of tags."""
+
+import ast
+import re
+import warnings
+from itertools import chain, islice
+
+import pyarrow as pa
+
+from labelsieve.api.results import Notice
+from labelsieve.errors import InputError
+from labelsieve.io.class_names import class_names
+from labelsieve.io.grid import TEXT
+from labelsieve.io.phrases import quoted
+
+# As JSON and Python write a list of texts or whole numbers. An interval such as [1, 5) is none.
+_LIST = re.compile(r"""\[\s*(?:\]$|['"]|-?\d+\s*(?:,\s*-?\d+\s*)*(?:,\s*)?\]?$)""")
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+
+
+def holds_lists(sample: pa.Array) -> bool:
+    """`sample` has the starts of some cells."""
+    return len(sample) > 0 and all(map(_LIST.match, sample.unique().to_pylist()))
+
+
+def tag_sets(
+    cells: pa.ChunkedArray, separator: str | None, *, is_exact: bool
+) -> tuple[list[list[str] | None], list[Notice]]:
+    """With a separator, an empty cell has no tags. Among lists, it is no label."""
+    if separator == "":
+        raise InputError("--tags is empty; give what stands between the tags, such as a comma.")
+    coded = cells.combine_chunks().dictionary_encode()
+    parsed = [_tags_in(cell, separator) for cell in coded.dictionary.to_pylist()]
+    sets = [parsed[code] for code in coded.indices.to_pylist()]
+    flat = pa.chunked_array([list(chain.from_iterable(filter(None, sets)))], TEXT)
+    read = class_names(flat, is_exact=is_exact, is_typed=True)
+    names = iter(read.names)
+    return [one and list(dict.fromkeys(filter(None, islice(names, len(one))))) for one in sets], read.assumed
+
+
+def _tags_in(cell: str, separator: str | None) -> list[str] | None:
+    if _LIST.match(cell):
+        try:
+            with warnings.catch_warnings(action="ignore"):  # of escapes that only JSON has
+                # numpy writes no commas
+                tags = [ast.literal_eval(one) for one in _QUOTED.findall(cell)] or ast.literal_eval(cell)
+            return [str(tag).encode("utf-16", "surrogatepass").decode("utf-16").strip() for tag in tags]
+        except (ValueError, SyntaxError):
+            pass
+    if separator is not None:
+        return [tag.strip() for tag in cell.split(separator) if tag.strip()]
+    if cell:
+        raise InputError(f"The label {quoted(cell)} is not a list, as the others are; write it as one.")
+    return None

@@ -1,0 +1,59 @@
+"""The models for a request that names none. Each is made once, and kept."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from labelsieve.api.requests import Answer, DetectRequest, Request
+from labelsieve.cache import Cache, NoCache
+from labelsieve.encoders import published
+from labelsieve.encoders.model import ImageModel, load_model
+from labelsieve.encoders.text_model import TextModel
+from labelsieve.errors import ModelError
+from labelsieve.local import backbones
+from labelsieve.local.disk_cache import DiskCache, cache_folder
+
+Model = ImageModel | TextModel
+
+
+def with_models(
+    request: Request[Answer],
+    model: Model | str | Path | None,
+    text_model: Model | str | Path | None,
+    *,
+    no_encoder: bool,
+) -> Request[Answer]:
+    """Images always need one. Texts get the default encoder where there is nothing else to judge by."""
+    model, text_model = (load_model(one) if isinstance(one, str | Path) else one for one in (model, text_model))
+    if isinstance(model, TextModel):
+        model, text_model = None, text_model or model
+    if request.images is not None:
+        model = model or ImageModel(default_backbone(for_classes=isinstance(request, DetectRequest)))
+    elif request.texts is not None and request.features is None and not (model or text_model or no_encoder):
+        text_model = _default_text_encoder()
+    return replace(request, model=model, text_model=text_model)
+
+
+def default_backbone(*, for_classes: bool) -> Path:
+    """In int8 it is far quicker. That changes next to no verdict on classes, but blurs a numeric label."""
+    path = cache_folder() / f"dinov2-small-{backbones.SIZE}{'-int8' * for_classes}.onnx"
+    if not path.exists():
+        backbones.export(backbones.NAME, path, "Without --model, the first run", int8=for_classes)
+    return path
+
+
+def cache_for(*models: Model | None) -> Cache:
+    """Only a pretrained model is slow enough to repay a cache on disk."""
+    is_slow = any(isinstance(one, TextModel) or (one and one.is_backbone) for one in models)
+    return DiskCache(cache_folder() / "embeddings") if is_slow else NoCache()
+
+
+def _default_text_encoder() -> TextModel | None:
+    path = cache_folder() / f"all-MiniLM-L6-v2-{published.REVISION[:8]}.onnx"
+    try:
+        if not path.exists():
+            backbones.export(published.NAME, path, "")
+    except (ModelError, OSError):
+        print(f"{published.NAME} cannot be fetched, so the texts are judged by their n-grams alone.", file=sys.stderr)
+        return None
+    return TextModel(path)
