@@ -43,7 +43,7 @@ bench: setup
 	LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/python -m benchmarks $(ARGS)
 
 fit: setup
-	for labels in $(or $(ARGS),numbers classes); do \
+	for labels in $(or $(ARGS),numbers classes votes); do \
 		LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/python -m benchmarks.fit_$$labels || exit; done
 
 verify: setup

@@ -14,8 +14,8 @@ def matrix_of(dataset: Dataset[Any]) -> FeatureMatrix:
     """Of its distinct rows. Images alone are an embedding; texts, and images beside anything else, are `content`."""
     rows = dataset.distinct_rows
     table = None if dataset.features is None else FeatureMatrix.of(dataset.features).take(rows)
-    outputs = dataset.embeddings, dataset.text_embeddings
-    vectors = [np.asarray(one.values[rows], dtype=np.float64) for one in outputs if one]
+    outputs = [one for one in (dataset.embeddings, dataset.text_embeddings) if one is not None]
+    vectors = [np.asarray(one.values[rows], dtype=np.float64) for one in outputs]
     if dataset.texts is None and not (table and vectors):
         return table or replace(FeatureMatrix.of_numbers(vectors[0]), is_embedding=True)
     if table and table.is_embedding:

@@ -74,9 +74,9 @@ def predict_tags(table: FeatureMatrix, given: Mask, groups: Indexes | None) -> F
         for _ in range(2):
             scores = ridge.predict(cleaned.astype(np.float64), everything)
             signals, odds = TagSignals(scores, given, cleaned), np.empty(given.shape)
-            model = NoiseModel.fit(signals.of_rows(parts[0]), given[parts[0]].ravel())
+            model = NoiseModel.fit(signals.of_rows(parts[0]), given[parts[0]])
             for rows in parts:
-                odds[rows] = model.odds_wrong(signals.of_rows(rows), given[rows].ravel()).reshape(-1, given.shape[1])
+                odds[rows] = model.odds_wrong(signals.of_rows(rows), given[rows])
             by_tag = odds / (1 + odds.sum(axis=1, keepdims=True))
             cleaned = given ^ (by_tag > 0.5)
     predictions[:, 0] = 1 - ((given - scores) ** 2).mean() / given.var(axis=0).mean()

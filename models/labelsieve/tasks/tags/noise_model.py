@@ -14,45 +14,65 @@ from scipy.special import expit, logit
 from labelsieve.arrays import Floats, Mask
 from labelsieve.tasks.tags.signals import RISING
 
-# The Gaussian priors, which matter only in small sets.
+# The Gaussian priors: of a weight, of the two rates' log odds over all tags, and of one tag's beside those.
 _WEIGHT_DEVIATION = 3.0
-_RATE_LOG_ODDS, _RATE_DEVIATION = -5.0, 2.0
-_HIGHEST_RATE = 0.4
+_RATE_LOG_ODDS, _RATE_DEVIATION, _TAG_DEVIATION = -5.0, 2.0, 2.0
+_HIGHEST_RATE = 0.45
+_MOST_IN_DOUBT = 0.3
 
 
 @dataclass(frozen=True)
 class NoiseModel:
+    """`signals` have a line for each cell of `given`, which is rows by tags. Each tag has its own two rates."""
+
     weights: Floats
     intercept: float
-    lost: float
-    added: float
+    lost: Floats
+    added: Floats
 
     @classmethod
     def fit(cls, signals: Floats, given: Mask) -> "NoiseModel":
         """The maximum a posteriori fit."""
-        means, scales = signals.mean(axis=0), signals.std(axis=0) + 1e-9
-        columns, base = np.column_stack([(signals - means) / scales, np.ones(len(given))]), logit(given.mean())
-        centres = np.r_[_RATE_LOG_ODDS, _RATE_LOG_ODDS + base, np.zeros(len(means)), base]
-        deviations = np.r_[[_RATE_DEVIATION] * 2, [_WEIGHT_DEVIATION] * columns.shape[1]]
+        means, scales, tags = signals.mean(axis=0), signals.std(axis=0) + 1e-9, given.shape[1]
+        columns = np.column_stack([(signals - means) / scales, np.ones(given.size)])
+        base, width = logit((given.sum() + 1) / (given.size + 2)), columns.shape[1]
+        centres = np.r_[np.zeros(width - 1), base, _RATE_LOG_ODDS, _RATE_LOG_ODDS + base, np.zeros(2 * tags)]
+        deviations = np.repeat([_WEIGHT_DEVIATION, _RATE_DEVIATION, 1], [width, 2, 2 * tags])
+        freedom = _TAG_DEVIATION * _decisiveness(signals[:, 0].reshape(given.shape))
+
+        def rates_in(parameters: Floats) -> Floats:
+            log_odds = parameters[width : width + 2, None] + freedom * parameters[width + 2 :].reshape(2, tags)
+            return np.asarray(_HIGHEST_RATE * expit(log_odds - np.log(_HIGHEST_RATE)))
 
         def loss_and_gradient(parameters: Floats) -> tuple[float, Floats]:
-            (lost, added), belongs = expit(parameters[:2]), expit(columns @ parameters[2:])
+            lost, added = rates = rates_in(parameters)
+            belongs = expit(columns @ parameters[:width]).reshape(given.shape)
             is_given = belongs * (1 - lost - added) + added
-            likelihood = np.where(given, is_given, 1 - is_given)
+            likelihood = np.where(given, is_given, 1 - is_given) + 1e-15
             slope = np.where(given, -1, 1) / likelihood
-            by_rates = -(slope @ belongs) * lost * (1 - lost), (slope @ (1 - belongs)) * added * (1 - added)
-            by_weights = (slope * belongs * (1 - belongs)) @ columns * (1 - lost - added)
+            by_rates = np.array([-(slope * belongs).sum(axis=0), (slope * (1 - belongs)).sum(axis=0)])
+            by_rates *= rates * (1 - rates / _HIGHEST_RATE)
+            by_weights = (slope * belongs * (1 - belongs) * (1 - lost - added)).ravel() @ columns
             standard = (parameters - centres) / deviations
-            return standard @ standard / 2 - np.log(likelihood).sum(), np.r_[
-                by_rates, by_weights
-            ] + standard / deviations
+            gradient = np.r_[by_weights, by_rates.sum(axis=1), (freedom * by_rates).ravel()] + standard / deviations
+            return standard @ standard / 2 - np.log(likelihood).sum(), gradient
 
-        bounds = [(-25, logit(_HIGHEST_RATE))] * 2 + [(0 if at < RISING else None, None) for at in range(len(means) + 1)]
-        best = minimize(loss_and_gradient, centres, jac=True, bounds=bounds, tol=1e-7).x
-        weights = best[2:-1] / scales
-        return cls(weights, best[-1] - means @ weights, *expit(best[:2]))
+        # The likelihood can have two peaks: a blunt model with few errors, and a sharp one with many.
+        sharp = centres + np.r_[[1] * RISING, np.zeros(width - RISING), 2, 2, np.zeros(2 * tags)]
+        bounds = [(0 if at < RISING else None, None) for at in range(len(centres))]
+        fits = [minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-7) for start in (centres, sharp)]
+        best = min(fits, key=lambda fit: fit.fun).x
+        weights = best[: width - 1] / scales
+        return cls(weights, best[width - 1] - means @ weights, *rates_in(best))
 
     def odds_wrong(self, signals: Floats, given: Mask) -> Floats:
-        log_odds = np.clip(signals @ self.weights + self.intercept, -30, 30)
+        log_odds = np.clip(signals @ self.weights + self.intercept, -30, 30).reshape(given.shape)
         extra, missing = self.added / (1 - self.lost), self.lost / (1 - self.added)
         return np.where(given, extra * np.exp(-log_odds), missing * np.exp(log_odds))
+
+
+def _decisiveness(scores: Floats) -> Floats:
+    """For each tag, from 0 to 1. Where the features leave many rows in doubt, its own rate would take those for errors."""
+    is_likely = scores > 0.3
+    in_doubt = ((is_likely & (scores < 0.7)).sum(axis=0) + 1) / (is_likely.sum(axis=0) + 1)
+    return np.asarray(np.maximum(0, 1 - in_doubt / _MOST_IN_DOUBT))
