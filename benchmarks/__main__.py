@@ -18,6 +18,8 @@ NAMES = [
     "texts",
     "tags",
     "annotators",
+    "references",
+    "untouched_notices",
     "speed",
     "reading",
     "heavy_files",

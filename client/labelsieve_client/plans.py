@@ -6,12 +6,13 @@ The blocking and the asyncio client run the same plans, and differ only in how t
 import inspect
 import itertools
 from collections.abc import Callable, Generator, Iterable, Iterator
-from typing import Any, ClassVar, ParamSpec, Protocol, TypeVar
+from typing import Any, ClassVar, ParamSpec, Protocol, TypeVar, cast
 
 from google.protobuf.message import Message
 
 from labelsieve_client.api.requests import DetectRequest, EstimateRequest, FilterRequest
 from labelsieve_client.api.results import Embeddings
+from labelsieve_client.api.tables import index_mismatch, origin_of
 from labelsieve_client.errors import InvalidInputError, LabelSieveError
 from labelsieve_client.messages import field_value, read_message
 from labelsieve_client.parts import CHUNK_TEXTS, chunks_of, joined, listed, texts_in, white_levels_of
@@ -37,6 +38,8 @@ class AnyRequest(Protocol[Answer]):
 def run(request: AnyRequest[Answer]) -> Plan[Answer]:
     """Images and texts go in parts, to every replica. What the models make of them is then judged in one call."""
     fields = {name: value for name, value in vars(request).items() if value is not None}
+    if mismatch := index_mismatch(request):
+        raise InvalidInputError(mismatch)
     images = listed(fields.pop("images")) if "images" in fields else None
     if "texts" in fields:
         fields["texts"] = texts_in(fields["texts"])
@@ -49,7 +52,9 @@ def run(request: AnyRequest[Answer]) -> Plan[Answer]:
         encoded = yield from embed_texts(fields["texts"], text_model)
         message.MergeFrom(_message(request.rpc, {"text_embeddings": encoded}))
     [response] = yield from _calls([(request.rpc, message)])
-    return read_message(response, request.result_type)
+    result: Any = read_message(response, request.result_type)
+    result.with_origin(origin_of(request))
+    return cast(Answer, result)
 
 
 def embed_images(images: Iterable[Any], model: str) -> Plan[Embeddings]:

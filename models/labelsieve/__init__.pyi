@@ -11,6 +11,7 @@ from .encoders.texts import embed_texts as embed_texts
 from .errors import InputError as InputError
 from .errors import LabelSieveError as LabelSieveError
 from .errors import ModelError as ModelError
+from .local.check import check as check
 from .pipeline import detect_label_noise as detect_label_noise
 from .pipeline import estimate_noise as estimate_noise
 from .pipeline import filter_regression as filter_regression

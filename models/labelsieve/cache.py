@@ -1,6 +1,7 @@
 """Remembering predictions. They are a pure function of their inputs, so a hash of the inputs names them."""
 
 import ast
+import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,6 +85,19 @@ def cached_predictions(cache: Cache, inputs: Sequence[KeyPart], predict: Callabl
     computed = predict()
     cache.write({key: computed})
     return computed, False
+
+
+def cached_arrays(
+    cache: Cache, inputs: Sequence[KeyPart], compute: Callable[[], dict[str, Array]]
+) -> tuple[dict[str, Array], bool]:
+    """The same for several arrays, which share one entry."""
+
+    def packed() -> Array:
+        np.savez(content := io.BytesIO(), allow_pickle=False, **compute())
+        return np.frombuffer(content.getbuffer(), np.uint8)
+
+    entry, cached = cached_predictions(cache, inputs, packed)
+    return dict(np.load(io.BytesIO(entry.tobytes()), allow_pickle=False)), cached
 
 
 def _logic_of(path: Path) -> bytes:

@@ -14,6 +14,7 @@ PROBABILITIES, CLASSES, _ = samples.predictions(90, wrong=9)
 TEXTS, TOPICS, _ = samples.tickets(60, wrong=2)
 TAGGED, VOTES = samples.tagged(100, wrong=4), samples.votes(12)
 VOTERS = {"items": VOTES.item.tolist(), "sources": [None, *VOTES.annotator[1:]]}
+IS_OLD = np.arange(60) > 5
 TABLE = {"features": FEATURES, "labels": LABELS}
 SCORED = {"probabilities": PROBABILITIES, "labels": CLASSES}
 
@@ -44,6 +45,9 @@ GOOD = {
     "two tags each": ("detect_label_noise", {"features": FEATURES, "labels": [[3, 5], [5, 7], [3, 7]] * 20}),
     "votes": ("detect_label_noise", {"labels": VOTES.label.tolist(), **VOTERS, "self_test": True}),
     "numeric votes": ("estimate_noise", {"labels": LABELS, **VOTERS, "self_test": True}),
+    "explained sources": ("filter_regression", {**TABLE, "sources": list("abcdef") * 10, "explain": True}),
+    "new numbers": ("estimate_noise", {"features": MIXED, "labels": LABELS, "reference": IS_OLD, "explain": True}),
+    "new classes": ("detect_label_noise", {"texts": TEXTS, "labels": TOPICS, "reference": IS_OLD, "explain": True}),
     "booleans": ("detect_label_noise", {"labels": [True, False], "probabilities": [[0.9, 0.1]] * 2, "threshold": 0}),
 }
 BAD = {

@@ -18,7 +18,7 @@ from labelsieve_client.v1 import labelsieve_pb2 as pb
 from labelsieve_client.v1.labelsieve_pb2_grpc import LabelSieveServiceStub
 
 ROW_FIELDS = ("labels", "features", "predictions", "groups", "probabilities", "classes", "confirmed")
-ROW_FIELDS += ("texts", "items", "sources")
+ROW_FIELDS += ("texts", "items", "sources", "reference")
 KINDS = {kind.operation: kind for kind in REQUESTS}
 
 

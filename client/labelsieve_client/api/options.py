@@ -2,7 +2,7 @@
 """Each operation's options: the part of a request that is not data."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from .declaration import About
 
@@ -41,3 +41,10 @@ class DetectOptions(CutOptions):
     threshold: Annotated[
         float | None, About("In place of the automatic cut: flag differing predictions whose likelihood reaches this.")
     ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckOptions(FilterOptions, DetectOptions):
+    kind: Annotated[
+        Literal["auto", "numbers", "classes"], About("What the labels are. By default it is found out.")
+    ] = "auto"

@@ -44,6 +44,10 @@ class Request(Options, Generic[Answer]):
     groups: Annotated[Any, About("A value for each row. Rows of one group stay in one fold.", list[_Cell])] = None
     items: Annotated[Any, About("A value for each row. Rows of one item are labels of one thing.", list[_Cell])] = None
     sources: Annotated[Any, About("For each row, who or what gave its label. Never a feature.", list[_Cell])] = None
+    reference: Annotated[Any, About("For each row, whether it is only learnt from, and never flagged.", list[bool])] = (
+        None
+    )
+    explain: Annotated[bool, About("Add a reason, and some trusted rows like it, for each doubtful row.")] = False
 
     @property
     def result_type(self) -> type[Answer]:

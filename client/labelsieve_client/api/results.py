@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .declaration import About
+from .tables import Shown
 
 ClassValue = str | int | bool
 Numbers = NDArray[np.float64]
@@ -75,6 +76,15 @@ class SourceSummary:
 
 
 @dataclass(frozen=True)
+class Explanation:
+    """`similar` has the indexes of a few trusted rows like this one."""
+
+    index: int
+    reason: str
+    similar: list[int]
+
+
+@dataclass(frozen=True)
 class TagProblem:
     """`problem` is missing or extra."""
 
@@ -98,8 +108,8 @@ class Embeddings:
     white_levels: list[float] = field(default_factory=list)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Result:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Result(Shown):
     """What every kind of label has."""
 
     score: Annotated[Numbers, About("Ranks all rows, most suspect highest.")]
@@ -109,12 +119,13 @@ class Result:
     skipped: Annotated[list[Skipped], About("Rows that were not judged. Their other fields are null.")]
     warnings: Annotated[list[Notice], About("What limits the answer.")]
     sources: Annotated[list[SourceSummary], About("With sources: how well each does, the worst first.")]
+    explanations: Annotated[list[Explanation], About("With explain: one for each doubtful row.")]
     cached: Annotated[bool, About("Whether the models' predictions came from the cache.")]
     provenance: Annotated[Provenance, About("What gave the answer.")]
     self_test: Annotated[SelfTest | None, About("Where it was asked for.")]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class NoiseEstimate(Result):
     suggested: Annotated[Numbers, About("The likely true label; with items, the item's consensus.")]
     lower: Annotated[Numbers, About("The lower end of the forecast's interval.")]
@@ -123,7 +134,7 @@ class NoiseEstimate(Result):
     slip: Annotated[Codes, About("The common slip that fits, such as decimal, which `suggested` then undoes.")]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RegressionFilter(NoiseEstimate):
     keep: Annotated[Flags, About("By default, false for the rows that are safe to drop with nobody looking.")]
     keep_ratio: Annotated[float, About("The mean of `keep`.")]
@@ -133,7 +144,7 @@ class RegressionFilter(NoiseEstimate):
         return ~self.keep
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Detection(Result):
     probability: Annotated[Numbers, About("The chance that the label is wrong.")]
     flagged: Annotated[Flags, About("By default, the rows that are safe to act on with nobody looking.")]

@@ -54,7 +54,7 @@ class Embeddings(_message.Message):
     def __init__(self, values: _Optional[_Union[PackedArray, _Mapping]] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., cached: _Optional[bool] = ..., model_hash: _Optional[str] = ..., white_levels: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class EstimateNoiseRequest(_message.Message):
-    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "self_test", "images", "model", "embeddings", "texts", "text_model", "text_embeddings", "items", "packed_items", "sources", "packed_sources")
+    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "self_test", "images", "model", "embeddings", "texts", "text_model", "text_embeddings", "items", "packed_items", "sources", "packed_sources", "reference", "packed_reference", "explain")
     class ParametersEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -84,6 +84,9 @@ class EstimateNoiseRequest(_message.Message):
     PACKED_ITEMS_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
     PACKED_SOURCES_FIELD_NUMBER: _ClassVar[int]
+    REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    PACKED_REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    EXPLAIN_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_labels: PackedArray
     features: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
@@ -106,10 +109,13 @@ class EstimateNoiseRequest(_message.Message):
     packed_items: PackedArray
     sources: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_sources: PackedArray
-    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., texts: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., text_model: _Optional[str] = ..., text_embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., items: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_items: _Optional[_Union[PackedArray, _Mapping]] = ..., sources: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_sources: _Optional[_Union[PackedArray, _Mapping]] = ...) -> None: ...
+    reference: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    packed_reference: PackedArray
+    explain: bool
+    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., texts: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., text_model: _Optional[str] = ..., text_embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., items: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_items: _Optional[_Union[PackedArray, _Mapping]] = ..., sources: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_sources: _Optional[_Union[PackedArray, _Mapping]] = ..., reference: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_reference: _Optional[_Union[PackedArray, _Mapping]] = ..., explain: _Optional[bool] = ...) -> None: ...
 
 class FilterRegressionRequest(_message.Message):
-    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "self_test", "top_k", "false_discovery_rate", "images", "model", "embeddings", "texts", "text_model", "text_embeddings", "items", "packed_items", "sources", "packed_sources")
+    __slots__ = ("labels", "packed_labels", "features", "packed_features", "predictions", "packed_predictions", "groups", "packed_groups", "method", "seed", "parameters", "self_test", "top_k", "false_discovery_rate", "images", "model", "embeddings", "texts", "text_model", "text_embeddings", "items", "packed_items", "sources", "packed_sources", "reference", "packed_reference", "explain")
     class ParametersEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -141,6 +147,9 @@ class FilterRegressionRequest(_message.Message):
     PACKED_ITEMS_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
     PACKED_SOURCES_FIELD_NUMBER: _ClassVar[int]
+    REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    PACKED_REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    EXPLAIN_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_labels: PackedArray
     features: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
@@ -165,10 +174,13 @@ class FilterRegressionRequest(_message.Message):
     packed_items: PackedArray
     sources: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_sources: PackedArray
-    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ..., top_k: _Optional[int] = ..., false_discovery_rate: _Optional[float] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., texts: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., text_model: _Optional[str] = ..., text_embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., items: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_items: _Optional[_Union[PackedArray, _Mapping]] = ..., sources: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_sources: _Optional[_Union[PackedArray, _Mapping]] = ...) -> None: ...
+    reference: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    packed_reference: PackedArray
+    explain: bool
+    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., predictions: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_predictions: _Optional[_Union[PackedArray, _Mapping]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., method: _Optional[str] = ..., seed: _Optional[int] = ..., parameters: _Optional[_Mapping[str, float]] = ..., self_test: _Optional[bool] = ..., top_k: _Optional[int] = ..., false_discovery_rate: _Optional[float] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., texts: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., text_model: _Optional[str] = ..., text_embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., items: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_items: _Optional[_Union[PackedArray, _Mapping]] = ..., sources: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_sources: _Optional[_Union[PackedArray, _Mapping]] = ..., reference: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_reference: _Optional[_Union[PackedArray, _Mapping]] = ..., explain: _Optional[bool] = ...) -> None: ...
 
 class DetectLabelNoiseRequest(_message.Message):
-    __slots__ = ("labels", "packed_labels", "images", "model", "probabilities", "packed_probabilities", "classes", "threshold", "top_k", "seed", "features", "packed_features", "groups", "packed_groups", "is_part", "false_discovery_rate", "self_test", "embeddings", "confirmed", "packed_confirmed", "white_levels", "texts", "text_model", "text_embeddings", "items", "packed_items", "sources", "packed_sources")
+    __slots__ = ("labels", "packed_labels", "images", "model", "probabilities", "packed_probabilities", "classes", "threshold", "top_k", "seed", "features", "packed_features", "groups", "packed_groups", "is_part", "false_discovery_rate", "self_test", "embeddings", "confirmed", "packed_confirmed", "white_levels", "texts", "text_model", "text_embeddings", "items", "packed_items", "sources", "packed_sources", "reference", "packed_reference", "explain")
     LABELS_FIELD_NUMBER: _ClassVar[int]
     PACKED_LABELS_FIELD_NUMBER: _ClassVar[int]
     IMAGES_FIELD_NUMBER: _ClassVar[int]
@@ -197,6 +209,9 @@ class DetectLabelNoiseRequest(_message.Message):
     PACKED_ITEMS_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
     PACKED_SOURCES_FIELD_NUMBER: _ClassVar[int]
+    REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    PACKED_REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    EXPLAIN_FIELD_NUMBER: _ClassVar[int]
     labels: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_labels: PackedArray
     images: _containers.RepeatedScalarFieldContainer[bytes]
@@ -225,7 +240,10 @@ class DetectLabelNoiseRequest(_message.Message):
     packed_items: PackedArray
     sources: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     packed_sources: PackedArray
-    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., probabilities: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_probabilities: _Optional[_Union[PackedArray, _Mapping]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., threshold: _Optional[float] = ..., top_k: _Optional[int] = ..., seed: _Optional[int] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., is_part: _Optional[bool] = ..., false_discovery_rate: _Optional[float] = ..., self_test: _Optional[bool] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., confirmed: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_confirmed: _Optional[_Union[PackedArray, _Mapping]] = ..., white_levels: _Optional[_Iterable[float]] = ..., texts: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., text_model: _Optional[str] = ..., text_embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., items: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_items: _Optional[_Union[PackedArray, _Mapping]] = ..., sources: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_sources: _Optional[_Union[PackedArray, _Mapping]] = ...) -> None: ...
+    reference: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
+    packed_reference: PackedArray
+    explain: bool
+    def __init__(self, labels: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_labels: _Optional[_Union[PackedArray, _Mapping]] = ..., images: _Optional[_Iterable[bytes]] = ..., model: _Optional[str] = ..., probabilities: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_probabilities: _Optional[_Union[PackedArray, _Mapping]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., threshold: _Optional[float] = ..., top_k: _Optional[int] = ..., seed: _Optional[int] = ..., features: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_features: _Optional[_Iterable[_Union[PackedArray, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_groups: _Optional[_Union[PackedArray, _Mapping]] = ..., is_part: _Optional[bool] = ..., false_discovery_rate: _Optional[float] = ..., self_test: _Optional[bool] = ..., embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., confirmed: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_confirmed: _Optional[_Union[PackedArray, _Mapping]] = ..., white_levels: _Optional[_Iterable[float]] = ..., texts: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., text_model: _Optional[str] = ..., text_embeddings: _Optional[_Union[Embeddings, _Mapping]] = ..., items: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_items: _Optional[_Union[PackedArray, _Mapping]] = ..., sources: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_sources: _Optional[_Union[PackedArray, _Mapping]] = ..., reference: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., packed_reference: _Optional[_Union[PackedArray, _Mapping]] = ..., explain: _Optional[bool] = ...) -> None: ...
 
 class Skipped(_message.Message):
     __slots__ = ("index", "reason")
@@ -289,8 +307,18 @@ class SourceSummary(_message.Message):
     bias: float
     def __init__(self, source: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., rows: _Optional[int] = ..., noise_rate: _Optional[float] = ..., skill: _Optional[float] = ..., habit: _Optional[str] = ..., bias: _Optional[float] = ...) -> None: ...
 
+class Explanation(_message.Message):
+    __slots__ = ("index", "reason", "similar")
+    INDEX_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    SIMILAR_FIELD_NUMBER: _ClassVar[int]
+    index: int
+    reason: str
+    similar: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, index: _Optional[int] = ..., reason: _Optional[str] = ..., similar: _Optional[_Iterable[int]] = ...) -> None: ...
+
 class EstimateNoiseResponse(_message.Message):
-    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "doubtful", "slip", "sources")
+    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "doubtful", "slip", "sources", "explanations")
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
     LOWER_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
@@ -306,6 +334,7 @@ class EstimateNoiseResponse(_message.Message):
     DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
     SLIP_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
+    EXPLANATIONS_FIELD_NUMBER: _ClassVar[int]
     suggested: _containers.RepeatedScalarFieldContainer[float]
     lower: _containers.RepeatedScalarFieldContainer[float]
     upper: _containers.RepeatedScalarFieldContainer[float]
@@ -321,10 +350,11 @@ class EstimateNoiseResponse(_message.Message):
     doubtful: _containers.RepeatedScalarFieldContainer[bool]
     slip: _containers.RepeatedScalarFieldContainer[str]
     sources: _containers.RepeatedCompositeFieldContainer[SourceSummary]
-    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., slip: _Optional[_Iterable[str]] = ..., sources: _Optional[_Iterable[_Union[SourceSummary, _Mapping]]] = ...) -> None: ...
+    explanations: _containers.RepeatedCompositeFieldContainer[Explanation]
+    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., slip: _Optional[_Iterable[str]] = ..., sources: _Optional[_Iterable[_Union[SourceSummary, _Mapping]]] = ..., explanations: _Optional[_Iterable[_Union[Explanation, _Mapping]]] = ...) -> None: ...
 
 class FilterRegressionResponse(_message.Message):
-    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "keep", "keep_ratio", "doubtful", "slip", "sources")
+    __slots__ = ("suggested", "lower", "upper", "noise", "score", "probability", "noise_rate", "skipped", "warnings", "cached", "provenance", "self_test", "keep", "keep_ratio", "doubtful", "slip", "sources", "explanations")
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
     LOWER_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
@@ -342,6 +372,7 @@ class FilterRegressionResponse(_message.Message):
     DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
     SLIP_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
+    EXPLANATIONS_FIELD_NUMBER: _ClassVar[int]
     suggested: _containers.RepeatedScalarFieldContainer[float]
     lower: _containers.RepeatedScalarFieldContainer[float]
     upper: _containers.RepeatedScalarFieldContainer[float]
@@ -359,7 +390,8 @@ class FilterRegressionResponse(_message.Message):
     doubtful: _containers.RepeatedScalarFieldContainer[bool]
     slip: _containers.RepeatedScalarFieldContainer[str]
     sources: _containers.RepeatedCompositeFieldContainer[SourceSummary]
-    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., keep: _Optional[_Iterable[bool]] = ..., keep_ratio: _Optional[float] = ..., doubtful: _Optional[_Iterable[bool]] = ..., slip: _Optional[_Iterable[str]] = ..., sources: _Optional[_Iterable[_Union[SourceSummary, _Mapping]]] = ...) -> None: ...
+    explanations: _containers.RepeatedCompositeFieldContainer[Explanation]
+    def __init__(self, suggested: _Optional[_Iterable[float]] = ..., lower: _Optional[_Iterable[float]] = ..., upper: _Optional[_Iterable[float]] = ..., noise: _Optional[_Iterable[float]] = ..., score: _Optional[_Iterable[float]] = ..., probability: _Optional[_Iterable[float]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., keep: _Optional[_Iterable[bool]] = ..., keep_ratio: _Optional[float] = ..., doubtful: _Optional[_Iterable[bool]] = ..., slip: _Optional[_Iterable[str]] = ..., sources: _Optional[_Iterable[_Union[SourceSummary, _Mapping]]] = ..., explanations: _Optional[_Iterable[_Union[Explanation, _Mapping]]] = ...) -> None: ...
 
 class Counts(_message.Message):
     __slots__ = ("counts",)
@@ -386,7 +418,7 @@ class TagProblem(_message.Message):
     def __init__(self, index: _Optional[int] = ..., tag: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., problem: _Optional[str] = ..., probability: _Optional[float] = ...) -> None: ...
 
 class DetectLabelNoiseResponse(_message.Message):
-    __slots__ = ("flagged", "score", "suggested", "likelihood", "classes", "confusion", "histogram", "noise_rate", "skipped", "warnings", "cached", "provenance", "conflicts", "embeddings", "probability", "doubtful", "self_test", "copies", "white_levels", "suggested_tags", "tags", "sources")
+    __slots__ = ("flagged", "score", "suggested", "likelihood", "classes", "confusion", "histogram", "noise_rate", "skipped", "warnings", "cached", "provenance", "conflicts", "embeddings", "probability", "doubtful", "self_test", "copies", "white_levels", "suggested_tags", "tags", "sources", "explanations")
     FLAGGED_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
     SUGGESTED_FIELD_NUMBER: _ClassVar[int]
@@ -409,6 +441,7 @@ class DetectLabelNoiseResponse(_message.Message):
     SUGGESTED_TAGS_FIELD_NUMBER: _ClassVar[int]
     TAGS_FIELD_NUMBER: _ClassVar[int]
     SOURCES_FIELD_NUMBER: _ClassVar[int]
+    EXPLANATIONS_FIELD_NUMBER: _ClassVar[int]
     flagged: _containers.RepeatedScalarFieldContainer[bool]
     score: _containers.RepeatedScalarFieldContainer[float]
     suggested: _containers.RepeatedScalarFieldContainer[str]
@@ -431,4 +464,5 @@ class DetectLabelNoiseResponse(_message.Message):
     suggested_tags: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Value]
     tags: _containers.RepeatedCompositeFieldContainer[TagProblem]
     sources: _containers.RepeatedCompositeFieldContainer[SourceSummary]
-    def __init__(self, flagged: _Optional[_Iterable[bool]] = ..., score: _Optional[_Iterable[float]] = ..., suggested: _Optional[_Iterable[str]] = ..., likelihood: _Optional[_Iterable[float]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., confusion: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., histogram: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., embeddings: _Optional[_Union[PackedArray, _Mapping]] = ..., probability: _Optional[_Iterable[float]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., copies: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., white_levels: _Optional[_Iterable[float]] = ..., suggested_tags: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., tags: _Optional[_Iterable[_Union[TagProblem, _Mapping]]] = ..., sources: _Optional[_Iterable[_Union[SourceSummary, _Mapping]]] = ...) -> None: ...
+    explanations: _containers.RepeatedCompositeFieldContainer[Explanation]
+    def __init__(self, flagged: _Optional[_Iterable[bool]] = ..., score: _Optional[_Iterable[float]] = ..., suggested: _Optional[_Iterable[str]] = ..., likelihood: _Optional[_Iterable[float]] = ..., classes: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., confusion: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., histogram: _Optional[_Iterable[_Union[Counts, _Mapping]]] = ..., noise_rate: _Optional[float] = ..., skipped: _Optional[_Iterable[_Union[Skipped, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Warning, _Mapping]]] = ..., cached: _Optional[bool] = ..., provenance: _Optional[_Union[Provenance, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., embeddings: _Optional[_Union[PackedArray, _Mapping]] = ..., probability: _Optional[_Iterable[float]] = ..., doubtful: _Optional[_Iterable[bool]] = ..., self_test: _Optional[_Union[SelfTest, _Mapping]] = ..., copies: _Optional[_Iterable[_Union[Conflict, _Mapping]]] = ..., white_levels: _Optional[_Iterable[float]] = ..., suggested_tags: _Optional[_Iterable[_Union[_struct_pb2.Value, _Mapping]]] = ..., tags: _Optional[_Iterable[_Union[TagProblem, _Mapping]]] = ..., sources: _Optional[_Iterable[_Union[SourceSummary, _Mapping]]] = ..., explanations: _Optional[_Iterable[_Union[Explanation, _Mapping]]] = ...) -> None: ...

@@ -50,3 +50,8 @@ def is_gap(column: pa.ChunkedArray) -> Array:
     if kind_of(column) is Kind.TEXT:
         return np.asarray(column.is_null())
     return np.asarray(np.isnan(numbers_of(column)).all(axis=1))
+
+
+def column_name(table: pa.Table, at: int) -> str:
+    """One with no name goes by its position, counted from 0."""
+    return str(table.field(at).name or f"column {at}")

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from labelsieve.api.requests import Request
 from labelsieve.api.results import Embeddings, Result, Skipped
+from labelsieve.api.tables import index_mismatch
 from labelsieve.arrays import Array, Indexes, Mask, spread
 from labelsieve.data.cells import as_array, as_column, as_numbers, check_length
 from labelsieve.data.columns import Kind, kind_of
@@ -51,6 +52,7 @@ class Dataset(Generic[Labels]):
     groups: Keys | None = None
     items: Keys | None = None
     sources: Keys | None = None
+    reference: Mask | None = None
 
     @cached_property
     def judged(self) -> Mask:
@@ -71,6 +73,16 @@ class Dataset(Generic[Labels]):
     @property
     def distinct_groups(self) -> Indexes | None:
         return None if self.groups is None else self.groups.codes[self.distinct_rows]
+
+    @cached_property
+    def is_new(self) -> Mask:
+        """For each judged row, whether it may be flagged."""
+        return np.ones(self.judged.sum(), dtype=bool) if self.reference is None else ~self.reference[self.judged]
+
+    @property
+    def has_reference(self) -> bool:
+        """Whether there are rows to learn from once, and new ones to judge by them."""
+        return self.items is None and self.has_features and 0 < self.is_new.sum() < len(self.is_new)
 
     @cached_property
     def judged_items(self) -> Keys | None:
@@ -102,6 +114,8 @@ def read_dataset(
     if not (rows := len(is_missing)):
         raise InputError("labels has 0 rows; at least 1 is needed, and more to learn from features.")
     _check_evidence(request, own_predictions)
+    if mismatch := index_mismatch(request):
+        raise InputError(mismatch)
     images = None if request.images is None else read_image_list(request.images, limits)
     own_texts = None if request.texts is None else read_texts(request.texts, limits)
     for name, values in (("images", images), ("texts", own_texts)):
@@ -122,6 +136,7 @@ def read_dataset(
         groups=read_keys(request.groups, "groups", rows, limits),
         items=read_keys(request.items, "items", rows, limits),
         sources=read_keys(request.sources, "sources", rows, limits, are_gaps_one=True),
+        reference=marks if (marks := read_marks(request.reference, "reference", rows, limits)).any() else None,
     )
     if texts and all(one is None for one in (features, images, request.embeddings, request.items)):
         dataset = dataset.skipping(

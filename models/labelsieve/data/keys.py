@@ -27,6 +27,11 @@ class Keys:
         order = np.argsort(firsts)
         return Keys(np.argsort(order)[codes], [self.names[code] for code in used[order]])
 
+    def members(self) -> list[tuple[ClassValue | None, Indexes]]:
+        """Each name with its rows."""
+        ends = np.cumsum(np.bincount(self.codes, minlength=len(self.names)))
+        return list(zip(self.names, np.split(np.argsort(self.codes, kind="stable"), ends), strict=False))
+
     @property
     def first_rows(self) -> Indexes:
         return np.unique(self.codes, return_index=True)[1]

@@ -34,3 +34,18 @@ def dates_in(cells: Iterable[object]) -> Floats | None:
 def as_times(seconds: Floats, kind: TimeKind) -> Array:
     microseconds = (seconds * 1e6).round().astype("m8[us]")
     return np.asarray(np.datetime64(0, "us") + microseconds if kind == "date" else microseconds)
+
+
+def as_texts(seconds: Floats, kind: TimeKind, has_time_of_day: bool) -> Array:
+    """To the second, with None for a gap. Dates are ISO 8601, in UTC where they had a zone."""
+    present, texts = seconds[~np.isnan(seconds)].clip(-1e12, 1e12).round(), np.full(len(seconds), None)
+    if kind == "date":
+        unit: Literal["s", "D"] = "s" if has_time_of_day else "D"
+        written = [text.replace("T", " ") for text in np.datetime_as_string(as_times(present, kind), unit).tolist()]
+    else:
+        written = [
+            f"{'-' * (whole < 0)}{abs(whole) // 3600}:{abs(whole) // 60 % 60:02}:{abs(whole) % 60:02}"
+            for whole in present.astype(np.int64).tolist()
+        ]
+    texts[~np.isnan(seconds)] = written
+    return texts

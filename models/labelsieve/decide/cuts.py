@@ -35,16 +35,17 @@ class Cut:
     def name(self) -> str:
         return "threshold" if self.threshold is not None else "top_k" if self.top_k is not None else "auto"
 
-    def flags(self, judgement: Judgement) -> Mask:
+    def flags(self, judgement: Judgement, among: Mask) -> Mask:
+        candidates = judgement.candidates & among
         if self.threshold is not None:
-            return judgement.candidates & (judgement.priority >= self.threshold)
+            return candidates & (judgement.priority >= self.threshold)
         if self.top_k is not None:
-            return highest(judgement.priority, self.top_k, among=judgement.candidates)
+            return highest(judgement.priority, self.top_k, among=candidates)
         if self.false_discovery_rate is None:
-            return judgement.flagged
+            return judgement.flagged & among
         if judgement.probability is None:
             raise InputError("false_discovery_rate needs probabilities, which this method lacks; use auto, or top_k.")
-        return within_rate(np.where(judgement.candidates, judgement.probability, 0), self.false_discovery_rate)
+        return within_rate(np.where(candidates, judgement.probability, 0), self.false_discovery_rate)
 
 
 def within_rate(probability: Floats, rate: float) -> Mask:

@@ -27,7 +27,6 @@ class Judgement:
         """What `threshold` and `top_k` go by."""
         return self.score
 
-    @property
-    def noise_rate(self) -> float:
-        wrong = self.flagged if self.probability is None else self.probability
+    def noise_rate(self, among: Mask) -> float:
+        wrong = (self.flagged if self.probability is None else self.probability)[among]
         return float(wrong.mean()) if len(wrong) else 0.0

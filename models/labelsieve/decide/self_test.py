@@ -32,7 +32,10 @@ class Planting:
     is_row_by_row: bool = False
 
 
-def run_self_test(planting: Planting, judge: Callable[[Array], Judgement], cut: Cut, seed: int) -> SelfTest:
+def run_self_test(
+    planting: Planting, judge: Callable[[Array], Judgement], cut: Cut, among: Mask, seed: int
+) -> SelfTest:
+    planting = replace(planting, candidates=planting.candidates & among)
     candidates, rng = np.flatnonzero(planting.candidates), generator(seed, "self-test")
     # Planted errors would compete for a review budget, and swamp a rate where every row gets one.
     cut = replace(cut, top_k=None, false_discovery_rate=None if planting.is_row_by_row else cut.false_discovery_rate)
@@ -42,7 +45,7 @@ def run_self_test(planting: Planting, judge: Callable[[Array], Judgement], cut: 
         rows = rng.choice(candidates, count, replace=False)
         labels, planted = planting.plant(rows, wanted, rng)
         sizes.append(planted)
-        caught.append(cut.flags(judge(labels))[rows])
+        caught.append(cut.flags(judge(labels), among)[rows])
     return _tally(planting.sizes, np.concatenate(sizes), np.concatenate(caught))
 
 

@@ -21,10 +21,8 @@ def summaries(
 ) -> list[SourceSummary]:
     """`describe` gives a source's skill, habit and bias from its rows."""
     wrong: Floats = judgement.flagged.astype(float) if judgement.probability is None else judgement.probability
-    sizes = np.bincount(sources.codes, minlength=len(sources.names))
-    members = np.split(np.argsort(sources.codes, kind="stable"), np.cumsum(sizes)[:-1])
-    found = [(name, rows, *describe(rows)) for name, rows in zip(sources.names, members, strict=False)]
-    usual = np.median(np.repeat([skill for _, _, skill, _, _ in found], sizes)) if found else 0
+    found = [(name, rows, *describe(rows)) for name, rows in sources.members()]
+    usual = np.median(np.repeat([one[2] for one in found], [len(one[1]) for one in found])) if found else 0
     return [
         SourceSummary(
             source=name,

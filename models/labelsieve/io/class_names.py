@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from labelsieve.api.results import Notice
 from labelsieve.io.numbers import is_missing
-from labelsieve.io.phrases import listed, quoted
 from labelsieve.io.spellings import folded, merged_notices, respellings, with_case
+from labelsieve.phrases import listed, quoted
 
 # Missing among numbers, but ordinary as the name of a class.
 _NAMES_OF_CLASSES = {"none", "-"}

@@ -5,15 +5,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 
-from labelsieve.arrays import Array, Floats
+from labelsieve.arrays import Floats
 from labelsieve.data.cells import as_numbers, number_in
 from labelsieve.data.columns import TIME_TYPE
-from labelsieve.data.times import TimeKind, as_times
 
 _DAY = 86_400
 _DURATION = re.compile(r"(?:(-?\d{1,5}) days?,? )?([+-])?(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?", re.ASCII)
@@ -61,18 +59,3 @@ def _parse(form: str, cell: str) -> datetime:
 def _duration(match: re.Match[str]) -> float:
     days, sign, hours, minutes, seconds = match.groups("0")
     return int(days) * _DAY + (-1 if sign == "-" else 1) * (int(hours) * 3600 + int(minutes) * 60 + float(seconds))
-
-
-def as_texts(seconds: Floats, kind: TimeKind, has_time_of_day: bool) -> Array:
-    """To the second, with None for a gap. Dates are ISO 8601, in UTC where they had a zone."""
-    present, texts = seconds[~np.isnan(seconds)].clip(-1e12, 1e12).round(), np.full(len(seconds), None)
-    if kind == "date":
-        unit: Literal["s", "D"] = "s" if has_time_of_day else "D"
-        written = [text.replace("T", " ") for text in np.datetime_as_string(as_times(present, kind), unit).tolist()]
-    else:
-        written = [
-            f"{'-' * (whole < 0)}{abs(whole) // 3600}:{abs(whole) // 60 % 60:02}:{abs(whole) % 60:02}"
-            for whole in present.astype(np.int64).tolist()
-        ]
-    texts[~np.isnan(seconds)] = written
-    return texts

@@ -1,30 +1,25 @@
-"""A file's way through the pipeline: it becomes a request, and the result is joined with its names and labels."""
+"""A result, joined with its file's names and labels."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, Literal, Protocol
+from typing import Any, Generic, Literal
 
 import numpy as np
 
-from labelsieve.api.requests import Answer, DetectRequest, Request
-from labelsieve.api.results import Detection, Notice, RegressionFilter, Skipped
+from labelsieve.api.requests import Answer
+from labelsieve.api.results import Detection, Explanation, Notice, RegressionFilter
 from labelsieve.arrays import Array
-from labelsieve.data.times import TimeKind
-from labelsieve.errors import InputError
-from labelsieve.io.dates import as_texts
-from labelsieve.io.images.image_set import ImageFiles, ImageSet
-from labelsieve.io.label_copies import copies_of_classes, copies_of_numbers, copy_notices
+from labelsieve.data.times import TimeKind, as_texts
+from labelsieve.io.images.image_set import ImageFiles
 from labelsieve.io.labelled_table import ColumnUse, LabelledTable
-from labelsieve.io.phrases import quoted
 from labelsieve.io.sources import Source
-from labelsieve.io.table_file import Values
 
 
-class Run(Protocol):
-    """The pipeline, in this process or behind a service."""
-
-    def __call__(self, request: Request[Answer], /) -> Answer: ...
+@dataclass(frozen=True)
+class Reference:
+    source: Source
+    labels: Array
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,12 +32,13 @@ class Findings(Generic[Answer]):
     images: ImageFiles | None
     columns: list[ColumnUse] = field(default_factory=list)
     time_kind: TimeKind | None = None
+    reference: Reference | None = None
 
     @property
     def named_by(self) -> Literal["row", "path"]:
         return "path" if self.images else "row"
 
-    @property
+    @cached_property
     def names(self) -> Sequence[int | str]:
         if self.images:
             return self.images.names
@@ -89,6 +85,29 @@ class Findings(Generic[Answer]):
             return np.array([None if tags is None else separator.join(tags) for tags in values], dtype=object)
         return values if self.time_kind is None else as_texts(values, self.time_kind, self._has_time_of_day)
 
+    @cached_property
+    def explanations(self) -> dict[int, Explanation]:
+        return {one.index: one for one in self.result.explanations}
+
+    def similar_to(self, row: int) -> str:
+        """The trusted rows like it, each with its label."""
+        found = self.explanations[row].similar if row in self.explanations else []
+        return "; ".join(f"{self.name_of(other)} ({self.label_of(other)})" for other in found)
+
+    def name_of(self, row: int) -> str:
+        """Past the file's own rows come those of the reference."""
+        if self.reference and (at := row - len(self.labels)) >= 0:
+            images = self.reference.source.images
+            return f"reference {images.names[at]}" if images else f"reference row {at + 1}"
+        box = f", box {self.places['box'][row]}" if "box" in self.places else ""
+        return f"{self.names[row]}{box}" if self.images else f"row {self.names[row]}"
+
+    def label_of(self, row: int) -> str:
+        labels, at = self.labels, row
+        if self.reference and row >= len(labels):
+            labels, at = self.reference.labels, row - len(labels)
+        return self.as_text(labels[at]) if isinstance(labels[at], float) else str(self.as_cells(labels[at : at + 1])[0])
+
     def as_text(self, value: float, form: str = ",.12g") -> str:
         return format(value, form) if self.time_kind is None else str(self.as_cells(np.array([value]))[0])
 
@@ -99,61 +118,3 @@ class Findings(Generic[Answer]):
 
 # Of an operation that makes a cut.
 Flagging = Findings[RegressionFilter | Detection]
-
-
-def judge_source(source: Source, request: Request[Answer], run: Run) -> Findings[Answer]:
-    """`request` has the options."""
-    table, images, warnings, time_kind = source.table, source.images, source.warnings, None
-    reasons = dict(images.faults) if images else {}
-    is_for_classes = isinstance(request, DetectRequest)
-    if isinstance(images, ImageSet):
-        if not is_for_classes:
-            raise InputError(
-                "These images have classes; use `labelsieve detect`, or give a list with a number for each."
-            )
-        shown = np.array(images.labels, dtype=object)
-        request = replace(request, labels=shown, groups=images.groups)
-    else:
-        assert table
-        if not is_for_classes:
-            labels, shown = table.numeric_labels(), _as_parsed(table.parsed_labels)
-            time_kind, unread = table.parsed_labels.time_kind, np.flatnonzero(labels != labels).tolist()
-            reasons |= {
-                at: f"The label {quoted(shown[at])} is not a number." for at in unread if isinstance(shown[at], str)
-            }
-        else:
-            labels = shown = np.fromiter(table.tag_labels() or table.class_labels(), object)
-        request, copies = _with_columns(replace(request, labels=labels), table)
-        warnings = warnings + copy_notices(copies)
-
-    result = run(replace(request, images=images and images.sources))
-    result = replace(result, warnings=[*result.warnings, *warnings], skipped=_reworded(result.skipped, reasons))
-    columns = table.uses if table else []
-    return Findings(labels=shown, result=result, table=table, images=images, columns=columns, time_kind=time_kind)
-
-
-def _with_columns(request: Request[Answer], table: LabelledTable) -> tuple[Request[Answer], list[str]]:
-    """Also the columns that copy the label. Beside images or texts such a column is the label's name or number."""
-    texts, items, copies = table.texts, table.keys("item"), []
-    if (features := table.features) is not None and not any(isinstance(one, list) for one in request.labels[:100]):
-        copies = (copies_of_classes if isinstance(request, DetectRequest) else copies_of_numbers)(
-            features, request.labels
-        )
-    if copies and (texts or table.has_images):
-        for column in (at for at, name in enumerate(table.file.names) if name in copies):
-            table.ignore(column, "a copy of the label")
-        features, copies = table.features, []
-    if features is None and not (texts or items or table.has_images):
-        raise InputError(f"No column beside {table.label_name!r} can be used; add those that the label depends on.")
-    keys = {"groups": table.keys("groups"), "sources": table.keys("source")}
-    return replace(request, features=features, texts=texts, items=items, **keys), copies  # type: ignore[arg-type]
-
-
-def _reworded(skipped: list[Skipped], reasons: Mapping[int, str]) -> list[Skipped]:
-    return [Skipped(row.index, reasons[row.index]) if row.index in reasons else row for row in skipped]
-
-
-def _as_parsed(labels: Values) -> Array:
-    if labels.words is None:
-        return labels.numbers
-    return np.where(np.isnan(labels.numbers), np.array(labels.words.to_pylist(), dtype=object), labels.numbers)

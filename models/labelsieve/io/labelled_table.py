@@ -21,15 +21,16 @@ from labelsieve.io.decimal_marks import CELLS_TO_POLL
 from labelsieve.io.grid import TEXT, holds_files, is_text
 from labelsieve.io.numbers import is_number, number_from
 from labelsieve.io.options import TableOptions
-from labelsieve.io.phrases import counted, quoted
+from labelsieve.io.references import joined_tables
 from labelsieve.io.spellings import folded, merged_notices, respellings
 from labelsieve.io.table_file import TableFile, Values
 from labelsieve.io.tag_sets import holds_lists, tag_sets
+from labelsieve.phrases import counted, listed, quoted
 
 ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|idx|row|unnamed: 0|__index_level_0__)|.*[a-z](ID|Id)")
 # This many texts, all different, are ids or notes however they are spelled.
 _PLAINLY_DISTINCT = 2000
-_LONGEST_ID = 40
+_LONGEST_ID, _FEWEST_IDS = 40, 10
 _ALL_DIFFERENT = "different text in every row"
 
 
@@ -72,6 +73,24 @@ class LabelledTable:
         if use == "item":
             return [name or None for name in self.file.texts(self._keys[use]).to_pylist()]
         return self._names_in(self._keys[use]).names
+
+    def joined_with(self, reference: "LabelledTable") -> "LabelledTable":
+        """Its rows, and then the reference's. A few new rows could not show how their columns are to be used."""
+        if not reference.file.has(self.label_name):
+            raise InputError(f"The reference has no column {self.label_name!r}; give both tables the same columns.")
+        file = joined_tables(self.file, reference.file)
+        joined = LabelledTable(file, self.label_name, self._options)
+        joined.has_images, joined._ignored = self.has_images, dict(self._ignored)
+        for at, name in enumerate(file.names):
+            if not reference.file.has(name):
+                joined._ignored[at] = "not in the reference"
+        lacking = [
+            use.name for use in reference.uses if use.use in ("number", "category", "text") and not file.has(use.name)
+        ]
+        if lacking:
+            message = f"The reference's {listed(lacking, 4)} cannot be used, since the table has no such column."
+            joined.assumed.append(Notice("unread_columns", message))
+        return joined
 
     def ignore(self, column: int, note: str) -> None:
         self._ignored[column] = note
@@ -122,11 +141,12 @@ class LabelledTable:
         codes = {name for name in distinct if folded(name) in self._missing_words}
         return [None if name in codes else name for name in names]
 
-    def tag_labels(self) -> list[list[str] | None] | None:
-        """None unless the labels are sets of tags."""
+    @cached_property
+    def has_tags(self) -> bool:
         cells = self.file.grid.columns[self.label_column]
-        if self._options.tags is None and not (is_text(cells) and holds_lists(self.file.sample(self.label_column))):
-            return None
+        return self._options.tags is not None or (is_text(cells) and holds_lists(self.file.sample(self.label_column)))
+
+    def tag_labels(self) -> list[list[str] | None]:
         sets, assumed = tag_sets(
             self.file.texts(self.label_column), self._options.tags, is_exact=self._options.exact_names
         )
@@ -216,7 +236,7 @@ class LabelledTable:
         if not is_text(self.file.grid.columns[column]) or self.file.is_mostly_numbers(column):
             return False
         sample = self.file.sample(column)
-        is_distinct = len(sample.unique()) == min(self.file.rows, CELLS_TO_POLL)
+        is_distinct = len(sample.unique()) == min(self.file.rows, CELLS_TO_POLL) >= _FEWEST_IDS
         return is_distinct and pc.max(pc.utf8_length(sample)).as_py() <= _LONGEST_ID and not self.file.is_times(column)
 
     def _names_in(self, column: int) -> ClassNames:

@@ -16,10 +16,10 @@ from labelsieve.errors import InputError
 from labelsieve.io.grid import TEXT, Grid, trimmed
 from labelsieve.io.header import find_start
 from labelsieve.io.options import FileOptions
-from labelsieve.io.phrases import quoted
 from labelsieve.io.row_profile import RowProfile, is_figure
 from labelsieve.io.sizes import check_size
 from labelsieve.limits import Limits
+from labelsieve.phrases import quoted
 
 _RECORDS_TO_SEARCH = 100
 _CELLS_A_BATCH = 500_000

@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from labelsieve.api.declaration import declared
-from labelsieve.api.results import Classes, Codes, Detection, Flags, Numbers, RegressionFilter
+from labelsieve.api.results import Detection, RegressionFilter
+from labelsieve.api.tables import numbered, report_columns
 from labelsieve.arrays import spread
 from labelsieve.errors import InputError
 from labelsieve.io.csv_writer import as_csv
@@ -19,37 +18,21 @@ from labelsieve.io.findings import Flagging
 from labelsieve.io.grid import CsvStyle
 from labelsieve.io.images.image_set import ImageSet
 from labelsieve.io.labelled_table import LabelledTable
-from labelsieve.io.phrases import listed
+from labelsieve.phrases import listed
 
-# These have their places in a report. A result's other per-row fields follow in the order of their declaration.
-_LEADING = {
-    RegressionFilter: ("flagged", "score", "suggested", "lower", "upper", "noise", "probability", "skipped"),
-    Detection: ("flagged", "score", "suggested", "likelihood", "conflict", "skipped"),
-}
 NO_ITEMS = "A consensus needs several labels for an item; give --item, or --label for each annotator."
-_PER_ROW_TYPES = (Numbers, Numbers | None, Flags, Codes, Classes)
 _IN_THE_LABELS_UNITS = ("suggested", "lower", "upper")
 
 
 def report(findings: Flagging) -> bytes:
     """One line for each input row or image, in input order."""
-    result, rows = findings.result, range(len(findings.names))
-    reasons = {row.index: row.reason for row in result.skipped}
-    columns: dict[str, Any] = {"flagged": result.flagged, "skipped": list(map(reasons.get, rows))}
-    for field in declared(type(result)):
-        if field.type in _PER_ROW_TYPES and field.name != "keep":
-            values = getattr(result, field.name)
-            values = findings.as_cells(values) if field.name in _IN_THE_LABELS_UNITS else values
-            columns[field.name] = [None] * len(rows) if values is None else values
-    if isinstance(result, Detection):
-        columns["conflict"] = _numbered(result.conflicts, len(rows))
-        if findings.has_tags:
-            problems = groupby(result.tags, lambda one: one.index)
-            named = {row: "; ".join(f"{one.problem} {one.tag}" for one in some) for row, some in problems}
-            columns["problem"] = list(map(named.get, rows))
-    columns |= findings.places | ({"leak": _numbered(findings.leaks, len(rows))} if "split" in findings.places else {})
+    columns, rows = report_columns(findings.result), len(findings.names)
+    columns |= {name: findings.as_cells(columns[name]) for name in _IN_THE_LABELS_UNITS if name in columns}
+    explained = {"reason": columns.pop("reason"), "similar": list(map(findings.similar_to, range(rows)))}
+    columns.pop("similar")
+    columns |= findings.places | ({"leak": numbered(findings.leaks, rows)} if "split" in findings.places else {})
     first = {findings.named_by: findings.names, "label": findings.as_cells(findings.labels)}
-    return as_csv(list((first | dict.fromkeys(_LEADING[type(result)]) | columns).items()))
+    return as_csv(list((first | columns | explained).items()))
 
 
 def consensus(findings: Flagging) -> bytes:
@@ -143,11 +126,6 @@ def _all_texts(table: LabelledTable) -> list[tuple[str, pa.ChunkedArray]]:
     if grid.left_out:
         raise InputError(f"As CSV the table would lose {listed(grid.left_out, 4)}; use --output or --report.")
     return list(zip(grid.names, grid.texts(range(len(grid.names))), strict=True))
-
-
-def _numbered(sets: list[list[int]], rows: int) -> list[int | None]:
-    numbers = {row: number for number, members in enumerate(sets, 1) for row in members}
-    return list(map(numbers.get, range(rows)))
 
 
 def _rounded(suggested: float, slip: str | None) -> float:

@@ -13,10 +13,10 @@ from labelsieve.io.images.image_set import ImageFiles, ImageSet, files_in, split
 from labelsieve.io.images.lists import ImageColumns
 from labelsieve.io.labelled_table import LabelledTable
 from labelsieve.io.options import TableOptions
-from labelsieve.io.phrases import listed
 from labelsieve.io.table_file import TableFile, read_table_file
 from labelsieve.io.votes import with_a_row_for_each_vote
 from labelsieve.limits import LIBRARY_LIMITS, Limits
+from labelsieve.phrases import listed
 
 DEFAULT_LABEL = "label"
 # A column's name, or one for each annotator.
@@ -31,6 +31,10 @@ class Source:
     table: LabelledTable | None
     images: ImageFiles | None
     warnings: list[Notice] = field(default_factory=list)
+
+    @property
+    def rows(self) -> int:
+        return self.table.file.rows if self.table else len(self.images.names if self.images else ())
 
 
 def read_source(path: Path, label: Label, options: TableOptions) -> Source:
@@ -50,7 +54,7 @@ def read_content(
     content: bytes, label: Label, options: TableOptions, limits: Limits, path: Path | None = None
 ) -> Source:
     """Without its `path`, a file cannot lead to any other."""
-    return _from_table(read_table_file(content, _first_of(label), options, limits), label, options, path)
+    return source_of_table(read_table_file(content, _first_of(label), options, limits), label, options, path)
 
 
 def read_image_set(path: Path, label: str | None = None, options: TableOptions | None = None) -> ImageSet:
@@ -73,7 +77,7 @@ def _first_of(label: Label) -> str:
     return label if isinstance(label, str) else label[0] if label else DEFAULT_LABEL
 
 
-def _from_table(file: TableFile, label: Label, options: TableOptions, path: Path | None) -> Source:
+def source_of_table(file: TableFile, label: Label, options: TableOptions, path: Path | None) -> Source:
     if label and not isinstance(label, str) and len(label) > 1:
         file, label, options = with_a_row_for_each_vote(file, label, options)
     columns = ImageColumns(file, path, options)
@@ -108,7 +112,7 @@ def _from_folder(folder: Path, label: Label, options: TableOptions) -> Source:
         return Source(None, folders.read_folder(folder, files, is_exact=options.exact_names))
 
     options = replace(options, images=options.images or "file_name")
-    sources = {path: _from_table(file, label, options, folder / path) for path, file in lists.items()}
+    sources = {path: source_of_table(file, label, options, folder / path) for path, file in lists.items()}
     told = Notice("metadata", f"Took the labels from {listed([path.as_posix() for path in lists], 4)}.")
     inputs = [folder / path for path in lists]
     if len(lists) > 1:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 from labelsieve.api.results import Notice
-from labelsieve.io.phrases import listed, quoted
+from labelsieve.phrases import listed, quoted
 
 
 def folded(name: str) -> str:

@@ -21,10 +21,10 @@ from labelsieve.io.grid import TEXT, Grid, as_texts, holds_files, is_text, trimm
 from labelsieve.io.margins import margins_of
 from labelsieve.io.numbers import is_number, numbers_from, without_gaps
 from labelsieve.io.options import FileOptions
-from labelsieve.io.phrases import listed, quoted
 from labelsieve.io.spellings import folded
 from labelsieve.io.totals import named_as_totals, totals_in
 from labelsieve.limits import LIBRARY_LIMITS, Limits
+from labelsieve.phrases import listed, quoted
 
 _LONGEST_NUMBER_OR_DATE = 64
 _COLUMNS_THAT_NAME_A_TOTAL, _COLUMNS_TO_ADD_AT_A_SIDE = 2, 3

@@ -11,7 +11,7 @@ from labelsieve.api.results import Notice
 from labelsieve.errors import InputError
 from labelsieve.io.class_names import class_names
 from labelsieve.io.grid import TEXT
-from labelsieve.io.phrases import quoted
+from labelsieve.phrases import quoted
 
 # As JSON and Python write a list of texts or whole numbers. An interval such as [1, 5) is none.
 _LIST = re.compile(r"""\[\s*(?:\]$|['"]|-?\d+\s*(?:,\s*-?\d+\s*)*(?:,\s*)?\]?$)""")

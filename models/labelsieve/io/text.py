@@ -10,9 +10,9 @@ import numpy as np
 from labelsieve.api.results import Notice
 from labelsieve.arrays import Indexes
 from labelsieve.errors import InputError
-from labelsieve.io.phrases import quoted
 from labelsieve.io.sizes import check_size
 from labelsieve.limits import Limits
+from labelsieve.phrases import quoted
 
 # Those that spreadsheets save in. With more to choose from, short Western text is often mistaken.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949"]

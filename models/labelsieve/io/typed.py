@@ -9,9 +9,9 @@ from labelsieve.api.results import Notice
 from labelsieve.arrays import Indexes, Mask
 from labelsieve.data.columns import TIME_TYPE
 from labelsieve.io.grid import TEXT, Grid, as_texts, holds_files
-from labelsieve.io.phrases import listed
 from labelsieve.io.sizes import check_size
 from labelsieve.limits import Limits
+from labelsieve.phrases import listed
 
 _Named = tuple[str, pa.ChunkedArray]
 
@@ -19,7 +19,7 @@ _Named = tuple[str, pa.ChunkedArray]
 def typed_grid(
     columns: Iterable[_Named],
     lines: Indexes,
-    only: Callable[[Mask], bytes],
+    only: Callable[[Mask], bytes] | None,
     limits: Limits,
     left_out: Iterable[str] = (),
 ) -> Grid:

@@ -1,5 +1,7 @@
 """Out-of-fold boosted trees."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import lightgbm
@@ -12,10 +14,25 @@ from labelsieve.threads import in_parallel
 MOST_COLUMNS_TO_TRY = 32
 
 
+@dataclass(frozen=True)
+class Boosted:
+    """Each row's prediction from the other folds, each column's share of the gain, and the first fold's trees."""
+
+    predictions: Floats
+    importance: Floats
+    first: lightgbm.Booster
+
+
 def boost(
-    points: Floats, labels: Array, weights: Floats | None, folds: Indexes, rounds: int, **settings: Any
-) -> tuple[Floats, Floats]:
-    """Each row's prediction from the other folds, and each column's share of the gain. `settings` are LightGBM's."""
+    points: Floats,
+    labels: Array,
+    weights: Floats | None,
+    folds: Indexes,
+    rounds: int,
+    categories: Sequence[int] = (),
+    **settings: Any,
+) -> Boosted:
+    """`categories` are positions of columns. `settings` are LightGBM's."""
     parameters = {
         "verbose": -1,
         "num_threads": 1,
@@ -29,16 +46,19 @@ def boost(
         **settings,
     }
     weights = None if weights is None else weights + 1e-9
-    binned = lightgbm.Dataset(points, labels, weight=weights, params=parameters, free_raw_data=False).construct()
-    predictions = np.empty((len(labels), settings["num_class"]) if "num_class" in settings else len(labels))
+    binned = lightgbm.Dataset(
+        points, labels, weight=weights, categorical_feature=list(categories), params=parameters, free_raw_data=False
+    ).construct()
+    predictions = np.empty((len(labels), settings["num_class"]) if settings.get("num_class", 1) > 1 else len(labels))
 
-    def fit(fold: int) -> Array:
+    def fit(fold: int) -> lightgbm.Booster:
         training = binned.subset(np.flatnonzero(folds != fold))  # type: ignore[arg-type]
         booster = lightgbm.train(parameters, training, rounds, keep_training_booster=True)
         predictions[folds == fold] = booster.predict(points[folds == fold], num_threads=1)
-        return booster.feature_importance("gain")
+        return booster
 
-    return predictions, shares_of(sum(in_parallel(fit, range(folds.max() + 1))))
+    boosters = in_parallel(fit, range(folds.max() + 1))
+    return Boosted(predictions, shares_of(sum(one.feature_importance("gain") for one in boosters)), boosters[0])
 
 
 def shares_of(gains: Any) -> Floats:

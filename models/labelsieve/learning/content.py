@@ -1,6 +1,8 @@
 """What rows say or show, which no single column holds: the n-grams of texts, and embeddings of texts and images."""
 
+import operator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -23,10 +25,11 @@ class Content:
     vectors: list[Array]
 
     @classmethod
-    def of(cls, ngrams: csr_array | None, vectors: list[Floats]) -> "Content":
-        centred = (one - one.mean(axis=0) for one in map(np.nan_to_num, vectors))
-        scaled = [(one / (np.sqrt(squared_lengths(one).mean()) or 1)).astype(np.float32) for one in centred]
-        return cls(ngrams, scaled)
+    def of(cls, ngrams: csr_array | None, vectors: list[Array], known: int | None = None) -> "Content":
+        """The first `known` rows set the centre and the scale."""
+        centred = (one - one[:known].mean(axis=0) for one in (np.nan_to_num(one, nan=0.0) for one in vectors))
+        scaled = (one / (np.sqrt(squared_lengths(one[:known]).mean()) or 1) for one in centred)
+        return cls(ngrams, [one.clip(-1e9, 1e9).astype(np.float32) for one in scaled])
 
     @property
     def parts(self) -> list[Array | csr_array]:
@@ -50,33 +53,35 @@ class Content:
             ]
         return np.hstack(found or [np.zeros((self.parts[0].shape[0], 1))], dtype=np.float64)
 
-    def kernel(self) -> Array:
+    def kernel(self, other: "Content | None" = None) -> Array:
         """From 0 to 1: two rows are alike as far as their embeddings are close (a Gaussian) and their words shared."""
-        factors = [] if self.ngrams is None else [_word_kernel(self.ngrams)]
+        other = other or self
+        factors = [] if self.ngrams is None else [_word_kernel(self.ngrams, other.ngrams)]
         if self.vectors:
-            factors.append(_gaussian_kernel(self.vectors[0]))
-            for other in self.vectors[1:]:
-                factors[-1] += _gaussian_kernel(other)
+            each = map(_gaussian_kernel, self.vectors, other.vectors)
+            factors.append(reduce(operator.iadd, each))
             factors[-1] /= len(self.vectors)
-        for other in factors[1:]:
-            factors[0] *= other
-        return factors[0]
+        kernel: Array = reduce(operator.imul, factors)
+        return kernel
 
 
-def _gaussian_kernel(vectors: Array) -> Array:
-    kernel, halves = vectors @ vectors.T, squared_lengths(vectors) / 2
-    kernel -= halves
-    kernel -= halves[:, None]
-    return np.asarray(np.exp(kernel, out=kernel))
+def _gaussian_kernel(vectors: Array, others: Array) -> Array:
+    kernel = vectors @ others.T
+    kernel -= squared_lengths(others) / 2
+    kernel -= squared_lengths(vectors)[:, None] / 2
+    return np.asarray(np.exp(np.minimum(kernel, 0, out=kernel), out=kernel))
 
 
-def _word_kernel(ngrams: csr_array) -> Array:
+def _word_kernel(ngrams: csr_array, others: csr_array) -> Array:
     frequency = np.bincount(ngrams.indices, minlength=ngrams.shape[1])
-    is_common = frequency > _DENSE_ABOVE * ngrams.shape[0]
-    common, rare = ngrams[:, is_common].toarray(), ngrams[:, ~is_common & (frequency > 1)]
-    kernel: Array = (rare @ rare.T).toarray()
-    kernel += common @ common.T
-    np.fill_diagonal(kernel, 1)
+    if others is ngrams:
+        is_common = frequency > _DENSE_ABOVE * ngrams.shape[0]
+        common, rare = ngrams[:, is_common].toarray(), ngrams[:, ~is_common & (frequency > 1)]
+        kernel: Array = (rare @ rare.T).toarray()
+        kernel += common @ common.T
+        np.fill_diagonal(kernel, 1)
+    else:
+        kernel = (others @ ngrams.T).T.toarray(order="C")
     kernel *= _SHARE_OF_NGRAMS
     kernel += 1 - _SHARE_OF_NGRAMS
     return kernel

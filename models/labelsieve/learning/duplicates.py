@@ -42,11 +42,12 @@ def copy_groups(table: FeatureMatrix, *, with_near_copies: bool) -> Indexes | No
 
 
 def merged_groups(groups: Indexes | None, copies: Indexes | None, fewest: int) -> Indexes | None:
-    """The caller's groups, joined wherever they hold copies of one row, unless that leaves too few."""
+    """The caller's groups, joined wherever they hold copies of one row, unless that leaves too few, or one huge."""
     if groups is None or copies is None:
         joined = copies if groups is None else groups
     else:
         joined = components(groups, copies + groups.max() + 1, groups.max() + copies.max() + 2)[groups]
+        joined = groups if np.bincount(joined).max() > max(len(joined) / 2, np.bincount(groups).max()) else joined
     return joined if joined is None or len(np.unique(joined)) >= fewest else groups
 
 

@@ -4,6 +4,7 @@ One inverse gives every such prediction in closed form (Rifkin and Lippert, 2007
 are trusted. A large set is split into blocks of like rows, so that time grows in step with the rows.
 """
 
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -18,25 +19,44 @@ _PENALTIES = (0.03, 0.1, 0.3, 1, 3)
 _ROWS_TO_CHOOSE_BY = 800
 
 
+@dataclass(frozen=True)
+class KernelFit:
+    """Another row's prediction is `mean`, plus its kernel with one block's rows times their `duals`."""
+
+    predictions: Floats
+    duals: Array
+    mean: Floats
+
+
 class KernelRidge:
     def __init__(self, content: Content, groups: Indexes | None) -> None:
         rows = np.arange(content.parts[0].shape[0])
         self._content, self._groups, self._penalty = content, rows if groups is None else groups, 0.0
         self._blocks = [rows] if len(rows) <= MOST_ROWS_IN_A_BLOCK else _split(content.components(), rows)
 
+    @property
+    def block_of_rows(self) -> Indexes:
+        blocks = np.empty(len(self._groups), dtype=np.intp)
+        for number, rows in enumerate(self._blocks):
+            blocks[rows] = number
+        return blocks
+
     def predict(self, targets: Floats, is_trusted: Mask) -> Floats:
-        """Rows by targets. The first call's targets choose the penalty."""
+        return self.fit(targets, is_trusted).predictions
+
+    def fit(self, targets: Floats, is_trusted: Mask) -> KernelFit:
+        """`targets` are rows by any number. The first call's choose the penalty."""
         mean = targets[is_trusted].mean(axis=0) if is_trusted.any() else targets.mean(axis=0)
         centred = np.where(is_trusted[:, None], targets - mean, 0).astype(np.float32)
         self._penalty = self._penalty or self._best_penalty(centred, is_trusted)
-        predictions = np.empty(targets.shape)
+        residuals, duals = np.empty_like(centred), np.empty_like(centred)
 
         def fill(rows: Indexes) -> None:
             inverse = self._only_inverse if len(self._blocks) == 1 else self._inverse(rows)
-            predictions[rows] = centred[rows] - _residuals(inverse, centred[rows], is_trusted[rows], self._groups[rows])
+            residuals[rows], duals[rows] = _residuals(inverse, centred[rows], is_trusted[rows], self._groups[rows])
 
         in_parallel(fill, self._blocks)
-        return np.asarray(predictions + mean)
+        return KernelFit(centred - residuals + mean, duals, mean)
 
     @cached_property
     def _only_inverse(self) -> Array:
@@ -64,10 +84,10 @@ class KernelRidge:
         return min(_PENALTIES, key=error)
 
 
-def _residuals(inverse: Array, targets: Array, is_trusted: Mask, groups: Indexes) -> Array:
+def _residuals(inverse: Array, targets: Array, is_trusted: Mask, groups: Indexes) -> tuple[Array, Array]:
     """Leaving out a set of rows S leaves them the residuals inverse[S, S]⁻¹ (inverse · targets)[S].
 
-    The untrusted rows are left out first, by block elimination, and then each group.
+    The untrusted rows are left out first, by block elimination, and then each group. Also returns the duals.
     """
     out, duals = np.flatnonzero(~is_trusted), inverse @ targets
     coupling = inverse[out]
@@ -84,7 +104,7 @@ def _residuals(inverse: Array, targets: Array, is_trusted: Mask, groups: Indexes
             residuals[kept] = np.linalg.solve(block, duals[kept])
             others = members[~is_trusted[members]]
             residuals[others] -= spill[np.ix_(np.searchsorted(out, others), kept)] @ residuals[kept]
-    return np.asarray(residuals)
+    return residuals, duals
 
 
 def _split(points: Floats, rows: Indexes) -> list[Indexes]:

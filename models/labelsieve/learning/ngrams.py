@@ -5,7 +5,7 @@ import unicodedata
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array, diags_array, hstack
+from scipy.sparse import csr_array, hstack
 from sklearn.feature_extraction.text import CountVectorizer
 
 from labelsieve.arrays import Array
@@ -17,8 +17,11 @@ _LONGEST_WORD = 300
 _SHARE_OF_WORDS = 0.7
 
 
-def ngrams_of(texts: list[str]) -> csr_array:
-    """A row's length is at most 1. What only one text has counts towards that, and has no column."""
+def ngrams_of(texts: list[str], known: int | None = None) -> csr_array:
+    """A row's length is at most 1. What no other text has counts towards that, and has no column.
+
+    With `known`, that many first texts alone set the columns and their weights.
+    """
     plain = pa.array(
         [f"{_START} {unicodedata.normalize('NFKC', text).casefold()}" for text in texts], pa.large_string()
     )
@@ -35,17 +38,19 @@ def ngrams_of(texts: list[str]) -> csr_array:
     splitter = CountVectorizer(analyzer="char_wb", ngram_range=(3, 4), lowercase=False, dtype=np.float32)
     letters = words @ csr_array(splitter.fit_transform(vocabulary))
     parts = (hstack([words, word_pairs], "csr"), _SHARE_OF_WORDS), (letters, 1 - _SHARE_OF_WORDS)
-    return hstack([_weighted(counts) * np.float32(share**0.5) for counts, share in parts], "csr")
+    return hstack([_weighted(counts, known) * np.float32(share**0.5) for counts, share in parts], "csr")
 
 
 def _counts(rows: Array, columns: Array, height: int) -> csr_array:
     return csr_array((np.ones(len(rows), np.float32), (rows, columns)), (height, columns.max(initial=0) + 1))
 
 
-def _weighted(counts: csr_array) -> csr_array:
+def _weighted(counts: csr_array, known: int | None) -> csr_array:
     """Sublinear TF-IDF. The IDF's root keeps a say for short common words, such as who and not."""
-    frequency = np.bincount(counts.indices, minlength=counts.shape[1])
-    rarity = np.sqrt(1 + np.log((counts.shape[0] + 1) / (frequency + 1)), dtype=np.float32)
+    counts.sort_indices()
+    texts = known or counts.shape[0]
+    frequency = np.bincount(counts.indices[: counts.indptr[texts]], minlength=counts.shape[1])
+    rarity = np.sqrt(1 + np.log((texts + 1) / (frequency + 1)), dtype=np.float32)
     counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
-    lengths = np.sqrt(counts.multiply(counts).sum(axis=1))
-    return (diags_array(1 / lengths) @ counts)[:, frequency > 1]
+    counts.data /= np.repeat(np.sqrt(counts.multiply(counts).sum(axis=1)), np.diff(counts.indptr))
+    return counts[:, frequency > (known is None)]

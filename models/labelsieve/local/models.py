@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from labelsieve.api.requests import Answer, DetectRequest, Request
+from labelsieve.api.results import Result
 from labelsieve.cache import Cache, NoCache
 from labelsieve.encoders import published
 from labelsieve.encoders.model import ImageModel, load_model
@@ -42,10 +43,11 @@ def default_backbone(*, for_classes: bool) -> Path:
     return path
 
 
-def cache_for(*models: Model | None) -> Cache:
-    """Only a pretrained model is slow enough to repay a cache on disk."""
+def cache_for(request: Request[Result]) -> Cache:
+    """Only a pretrained model, or a reference that may come again, repays a cache on disk."""
+    models = request.model, request.text_model
     is_slow = any(isinstance(one, TextModel) or (one and one.is_backbone) for one in models)
-    return DiskCache(cache_folder() / "embeddings") if is_slow else NoCache()
+    return DiskCache(cache_folder() / "embeddings") if is_slow or request.reference is not None else NoCache()
 
 
 def _default_text_encoder() -> TextModel | None:

@@ -8,19 +8,13 @@ import numpy as np
 
 from labelsieve.api.results import Detection, SelfTest
 from labelsieve.io.findings import Flagging
-from labelsieve.io.phrases import listed
-from labelsieve_service.cli.wording import chance
+from labelsieve.phrases import listed
 
 
 @dataclass(frozen=True)
 class ClassWording:
     findings: Flagging
     result: Detection
-
-    def why(self, row: int) -> str:
-        return (
-            f"labelled {self.findings.labels[row]}, looks like {self.result.suggested[row]}{chance(self.result, row)}"
-        )
 
     def details(self, row: int) -> dict[str, Any]:
         return {}

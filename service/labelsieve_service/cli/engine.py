@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from labelsieve.api.requests import Answer, Request
+from labelsieve.api.requests import Answer, DetectRequest, Request
 from labelsieve.api.results import Embeddings
 from labelsieve.context import Context
 from labelsieve.encoders.images import embed_images
@@ -45,9 +45,9 @@ class Engine:
 
         request = with_models(request, options.model, options.text_model, no_encoder=options.no_encoder)
         with terminal.working("Judging") as progress:
-            return pipeline.run(request, Context(cache=cache_for(request.model, request.text_model), progress=progress))
+            return pipeline.run(request, Context(cache=cache_for(request), progress=progress))
 
     def embed(self, paths: list[Path]) -> Embeddings:
         model = ImageModel(self.options.model or default_backbone(for_classes=True))
         with terminal.progress_bars() as progress:
-            return embed_images(paths, model, Context(cache=cache_for(model), progress=progress))
+            return embed_images(paths, model, Context(cache=cache_for(DetectRequest(model=model)), progress=progress))

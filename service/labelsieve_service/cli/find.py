@@ -1,43 +1,65 @@
-"""`labelsieve filter` and `labelsieve detect`. Their imports are late, so that `--help` is quick."""
+"""`labelsieve check`, `filter` and `detect`. Their imports are late, so that `--help` is quick."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
-from labelsieve.api.options import DetectOptions, FilterOptions
+from labelsieve.api.options import CheckOptions, DetectOptions, FilterOptions
 from labelsieve.io.options import TableOptions
 from labelsieve_service.cli.declared import with_declared_options
-from labelsieve_service.cli.options import EngineOptions, LabelColumns, Outputs
+from labelsieve_service.cli.options import EngineOptions, LabelColumns, Outputs, ReferenceFile
+
+_Source = Annotated[
+    Path,
+    Argument(
+        metavar="SOURCE",
+        help="A table, a folder with one subfolder a class, a list of images, a COCO file or a YOLO folder.",
+    ),
+]
+
+
+@with_declared_options
+def check(
+    path: _Source,
+    *,
+    label: LabelColumns = None,
+    reference: ReferenceFile = None,
+    outputs: Outputs,
+    options: CheckOptions,
+    reading: TableOptions,
+    engine: EngineOptions,
+) -> None:
+    """Find wrong labels of any kind, and say which kind they are. By default the column is label."""
+    from labelsieve_service.cli.outcome import find_and_deliver
+
+    find_and_deliver(path, label, reference, options, reading, engine, outputs)
 
 
 @with_declared_options
 def filter_labels(
-    table: Annotated[Path, Argument(metavar="TABLE", help="CSV, a workbook, Parquet, JSON Lines or ARFF.")],
+    path: Annotated[Path, Argument(metavar="TABLE", help="CSV, a workbook, Parquet, JSON Lines or ARFF.")],
+    *,
     label: LabelColumns,
+    reference: ReferenceFile = None,
     outputs: Outputs,
     options: FilterOptions,
     reading: TableOptions,
     engine: EngineOptions,
 ) -> None:
-    """Find wrong numeric labels in a table, or on the images that it names."""
+    """Find wrong numbers, dates or durations, in a table or on the images that it names."""
     from labelsieve.api.requests import FilterRequest
     from labelsieve_service.cli.outcome import find_and_deliver
 
-    find_and_deliver(table, label, FilterRequest(**vars(options)), reading, engine, outputs)
+    find_and_deliver(path, label, reference, FilterRequest(**vars(options)), reading, engine, outputs)
 
 
 @with_declared_options
 def detect(
-    path: Annotated[
-        Path,
-        Argument(
-            metavar="IMAGES|TABLE",
-            help="A table, a folder with one subfolder a class, a list of images, a COCO file or a YOLO folder.",
-        ),
-    ],
+    path: _Source,
     *,
     label: LabelColumns = None,
+    reference: ReferenceFile = None,
     outputs: Outputs,
     options: DetectOptions,
     reading: TableOptions,
@@ -47,4 +69,4 @@ def detect(
     from labelsieve.api.requests import DetectRequest
     from labelsieve_service.cli.outcome import find_and_deliver
 
-    find_and_deliver(path, label, DetectRequest(**vars(options)), reading, engine, outputs)
+    find_and_deliver(path, label, reference, DetectRequest(**vars(options)), reading, engine, outputs)

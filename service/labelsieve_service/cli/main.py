@@ -7,7 +7,7 @@ import typer
 
 from labelsieve_service.cli.exit_status import ExitStatus
 from labelsieve_service.cli.export_backbone import export_backbone
-from labelsieve_service.cli.find import detect, filter_labels
+from labelsieve_service.cli.find import check, detect, filter_labels
 from labelsieve_service.cli.review import review
 from labelsieve_service.cli.serve import serve
 from labelsieve_service.cli.train import train
@@ -19,6 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(check)
 app.command("filter")(filter_labels)
 app.command()(detect)
 app.command()(review)

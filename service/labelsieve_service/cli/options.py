@@ -19,12 +19,17 @@ LabelColumns = Annotated[
     list[str] | None,
     Option(metavar="COLUMN", help="The column of labels: its name, or last. Repeat it for each annotator's."),
 ]
+ReferenceFile = Annotated[
+    Path | None, Option(metavar="FILE", help="Judge by this table or folder of trusted rows, however few the new are.")
+]
 Seed = Annotated[int, Option(help="The same input and seed give the same answer.")]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Outputs:
-    report: Annotated[Path | None, About("Write one line for each row or image here.", metavar="R.csv")] = None
+    report: Annotated[
+        Path | None, About("Write one line for each row or image here; or, to R.html, a page.", metavar="R.csv")
+    ] = None
     output: Annotated[
         Path | None,
         About("Write the kept rows here, as they were; or a detection set's corrected annotations.", metavar="KEPT"),

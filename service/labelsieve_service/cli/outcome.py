@@ -1,4 +1,4 @@
-"""What `filter` and `detect` do: judge a file or folder, write files, print a summary, and set the exit status."""
+"""What `check`, `filter` and `detect` do: judge, write files, print a summary, and set the exit status."""
 
 from collections.abc import Set
 from dataclasses import replace
@@ -6,13 +6,14 @@ from pathlib import Path
 
 import orjson
 
-from labelsieve.api.options import DEFAULT_METHOD, FilterOptions
+from labelsieve.api.options import DEFAULT_METHOD, CheckOptions
 from labelsieve.api.requests import DetectRequest, FilterRequest
 from labelsieve.api.results import Detection
 from labelsieve.data.options import check_share
 from labelsieve.errors import InputError
-from labelsieve.io.findings import Flagging, judge_source
+from labelsieve.io.findings import Flagging
 from labelsieve.io.images.image_set import ImageSet
+from labelsieve.io.judging import judge_source, request_for
 from labelsieve.io.options import TableOptions
 from labelsieve.io.sources import Label, read_source
 from labelsieve_service.cli import summary, terminal
@@ -24,7 +25,8 @@ from labelsieve_service.cli.output_files import OutputFiles
 def find_and_deliver(
     path: Path,
     label: Label,
-    request: FilterRequest | DetectRequest,
+    reference_path: Path | None,
+    asked: FilterRequest | DetectRequest | CheckOptions,
     reading: TableOptions,
     where: EngineOptions,
     outputs: Outputs,
@@ -33,22 +35,32 @@ def find_and_deliver(
         check_share("--fail-above", outputs.fail_above)
     with terminal.working("Reading"):
         source = read_source(path, label, reading)
+        reference = None if reference_path is None else read_source(reference_path, label, reading)
     for name in ("groups", "item", "source", "tags"):
         if getattr(reading, name) and not source.table:
             raise InputError(f"--{name} needs a table; list the images in one, with a column for that.")
     engine, files = Engine(where), OutputFiles(outputs, path, source)
-    files.check(engine.model_files)
-    if isinstance(source.images, ImageSet) and not where.model:  # before a backbone is fetched for nothing
+    of_reference = [
+        *(reference.images.paths if reference and reference.images else []),
+        *filter(None, [reference_path]),
+    ]
+    files.check([*engine.model_files, *of_reference])
+    if isinstance(source.images, ImageSet) and not (where.model or reference):  # before a backbone is fetched
         _check_classes(set(source.images.labels) - {None})
-    findings: Flagging = judge_source(source, request, engine.run)
+
+    request, choice = asked, None
+    if isinstance(request, CheckOptions):
+        request, kind, reason = request_for(source, request, engine.run, reference)
+        choice = summary.Choice(kind, reason)
+    findings: Flagging = judge_source(source, replace(request, explain=True), engine.run, reference)
     if source.images and isinstance(findings.result, Detection) and not findings.has_tags:
         _check_classes(set(findings.result.classes))
-    _show(findings, files.write(findings), as_json=outputs.json)
+    _show(findings, choice, files.write(findings, choice), as_json=outputs.json)
 
     def by_default_method() -> Flagging:
-        if not isinstance(request, FilterOptions) or request.method == DEFAULT_METHOD:
+        if not isinstance(request, FilterRequest) or request.method == DEFAULT_METHOD:
             return findings
-        return judge_source(source, replace(request, method=DEFAULT_METHOD, self_test=False), engine.run)
+        return judge_source(source, replace(request, method=DEFAULT_METHOD, self_test=False), engine.run, reference)
 
     if outputs.fail_above is not None:
         from labelsieve_service.cli.gate import check_gate
@@ -65,11 +77,11 @@ def _check_classes(classes: Set[object]) -> None:
         )
 
 
-def _show(findings: Flagging, written: list[Path], *, as_json: bool) -> None:
+def _show(findings: Flagging, choice: summary.Choice | None, written: list[Path], *, as_json: bool) -> None:
     result = findings.result
-    terminal.show_notices(result.warnings, result.skipped, lambda row: summary.name_of(findings, row))
+    terminal.show_notices(result.warnings, result.skipped, findings.name_of)
     if as_json:
-        print(orjson.dumps(summary.as_data(findings), option=orjson.OPT_SERIALIZE_NUMPY).decode())
+        print(orjson.dumps(summary.as_data(findings, choice), option=orjson.OPT_SERIALIZE_NUMPY).decode())
     else:
-        lines = summary.as_lines(findings) + [f"Wrote {path}." for path in written]
+        lines = summary.as_lines(findings, choice) + [f"Wrote {path}." for path in written]
         print(*map(terminal.printable, lines), sep="\n")

@@ -11,6 +11,7 @@ from labelsieve.io.images.image_set import ImageSet
 from labelsieve.io.outputs import check_new_folder, check_outputs, mode_for_copies_of
 from labelsieve.io.sources import Source
 from labelsieve_service.cli.options import Outputs
+from labelsieve_service.cli.summary import Choice
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _FORMATS = {".parquet": "Parquet", ".jsonl": "JSON Lines", ".ndjson": "JSON Lines", ".arff": "ARFF", ".gz": "gzip"}
@@ -49,10 +50,15 @@ class OutputFiles:
                 )
             reports.check_can_be_kept(table)
 
-    def write(self, findings: Flagging) -> list[Path]:
+    def write(self, findings: Flagging, choice: Choice | None) -> list[Path]:
         outputs, mode = self.outputs, mode_for_copies_of(self.input)
         tables = {name: getattr(outputs, name) for name in ("report", "suggestions", "consensus")}
-        contents = {path: reports.WRITERS[name](findings) for name, path in tables.items() if path}
+        contents = {}
+        if outputs.report and outputs.report.suffix.lower() in (".html", ".htm"):
+            from labelsieve_service.cli.html_report import html_report
+
+            contents[tables.pop("report")] = html_report(findings, choice, self.input.name)
+        contents |= {path: reports.WRITERS[name](findings) for name, path in tables.items() if path}
         if outputs.output and self._writes_a_folder:
             with new_folder(outputs.output, mode | (mode & 0o444) >> 2) as draft:
                 for path, content in reports.corrected_annotations(findings).items():

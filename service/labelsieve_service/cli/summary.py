@@ -1,18 +1,21 @@
 """The few lines, or the JSON, that say what was found and why."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from labelsieve.api.results import Detection, SourceSummary
+from labelsieve.arrays import Mask
 from labelsieve.io.findings import Flagging
-from labelsieve.io.phrases import counted, listed
+from labelsieve.phrases import counted, listed
 from labelsieve_service.cli.class_wording import ClassWording
 from labelsieve_service.cli.numeric_wording import NumericWording
 from labelsieve_service.cli.tag_wording import TagWording
 from labelsieve_service.cli.wording import Wording
 
 _WORST_TO_SHOW, _ASSUMPTIONS_TO_SHOW, _SOURCES_TO_SHOW = 8, 8, 5
+_WITH_SIMILAR_ROWS = 3
 _USES = {
     "number": "Used as numbers",
     "category": "Used as categories",
@@ -24,25 +27,60 @@ _USES = {
 }
 
 
-def as_lines(findings: Flagging) -> list[str]:
-    result, flagged, wording = findings.result, findings.result.flagged, _wording_for(findings)
-    things = "boxes" if "box" in findings.places else "images" if findings.images else "rows"
-    things = "labels" if findings.table and findings.table.file.row_numbers is not None else things
-    lines = [f"Flagged {flagged.sum():,} of {len(flagged):,} {things} ({flagged.mean():.1%})."]
-    lines += [f"  {name_of(findings, row)}: {wording.why(row)}{_place_of(findings, row)}" for row in _worst(findings)]
-    if flagged.sum() > _WORST_TO_SHOW:
-        lines.append(f"  and {flagged.sum() - _WORST_TO_SHOW:,} more")
-    lines += wording.lines()
-    if sources := result.sources:
+@dataclass(frozen=True)
+class Choice:
+    """How `check` took the labels."""
+
+    kind: str
+    reason: str
+
+
+def as_lines(findings: Flagging, choice: Choice | None) -> list[str]:
+    flagged, lines = findings.result.flagged.sum(), [*about_the_choice(findings, choice), headline(findings)]
+    for rank, row in enumerate(worst(findings, findings.result.flagged, _WORST_TO_SHOW)):
+        reason = findings.explanations[row].reason
+        lines.append(f"  {findings.name_of(row)}{_place_of(findings, row)}: {reason}{_chance(findings, row)}")
+        lines += (
+            [f"    Like it: {similar}"] if rank < _WITH_SIMILAR_ROWS and (similar := findings.similar_to(row)) else []
+        )
+    lines += [f"  and {flagged - _WORST_TO_SHOW:,} more"] * int(flagged > _WORST_TO_SHOW)
+    if sources := findings.result.sources:
         lines += ["Sources, the worst first:", *map(_about, sources[:_SOURCES_TO_SHOW])]
         lines += [f"  and {len(sources) - _SOURCES_TO_SHOW:,} more"] * (len(sources) > _SOURCES_TO_SHOW)
-    if more := (result.doubtful & ~flagged).sum():
+    return lines + details(findings)
+
+
+def about_the_choice(findings: Flagging, choice: Choice | None) -> list[str]:
+    if choice is None:
+        return []
+    by = "images" if findings.images else "texts" if any(one.use == "text" for one in findings.columns) else None
+    other = {"tags": "", "classes": "; --kind numbers overrules that"}.get(
+        choice.kind, "; --kind classes overrules that"
+    )
+    can_differ = findings.table is not None and choice.reason not in ("they are names", "that was asked for")
+    return [
+        f"Judged the labels{f' of {by}' if by else ''} as {choice.kind}, since {choice.reason}{other * can_differ}."
+    ]
+
+
+def headline(findings: Flagging) -> str:
+    flagged = findings.result.flagged
+    things = "boxes" if "box" in findings.places else "images" if findings.images else "rows"
+    things = "labels" if findings.table and findings.table.file.row_numbers is not None else things
+    against = f", against a reference of {len(findings.reference.labels):,}" if findings.reference else ""
+    return f"Flagged {flagged.sum():,} of {len(flagged):,} {things} ({flagged.mean():.1%}){against}."
+
+
+def details(findings: Flagging) -> list[str]:
+    result, wording = findings.result, wording_for(findings)
+    lines = wording.lines()
+    if more := (result.doubtful & ~result.flagged).sum():
         lines.append(f"Doubtful but not flagged: {more:,}. They are worth a look, and a report marks them.")
     if isinstance(result, Detection) and result.conflicts:
-        example = " and ".join(name_of(findings, row) for row in result.conflicts[0][:3])
+        example = " and ".join(map(findings.name_of, result.conflicts[0][:3]))
         lines.append(f"Sets of copies whose labels disagree: {len(result.conflicts):,}, such as {example}.")
     if findings.leaks:
-        example = " and ".join(name_of(findings, row) for row in findings.leaks[0][:3])
+        example = " and ".join(map(findings.name_of, findings.leaks[0][:3]))
         lines.append(f"Sets of copies that are in several splits: {len(findings.leaks):,}, such as {example}.")
     for use, title in _USES.items():
         names = [one.name + (f" ({one.note})" if one.note else "") for one in findings.columns if one.use == use]
@@ -57,9 +95,10 @@ def as_lines(findings: Flagging) -> list[str]:
     return lines
 
 
-def as_data(findings: Flagging) -> dict[str, Any]:
-    result, wording = findings.result, _wording_for(findings)
+def as_data(findings: Flagging, choice: Choice | None) -> dict[str, Any]:
+    result, wording = findings.result, wording_for(findings)
     return {
+        **({"kind": choice.kind} if choice else {}),
         "rows": len(findings.names),
         "flagged": result.flagged.sum(),
         "flagged_share": result.flagged.mean(),
@@ -74,9 +113,10 @@ def as_data(findings: Flagging) -> dict[str, Any]:
                 "suggested": findings.as_cells(result.suggested[row : row + 1])[0],
                 **{name: values[row] for name, values in findings.places.items()},
                 **wording.details(row),
-                "why": wording.why(row),
+                "why": findings.explanations[row].reason,
+                "similar": list(map(findings.name_of, findings.explanations[row].similar)),
             }
-            for row in _worst(findings)
+            for row in worst(findings, result.flagged, _WORST_TO_SHOW)
         ],
         "sources": result.sources,
         "columns": findings.columns,
@@ -92,10 +132,14 @@ def as_data(findings: Flagging) -> dict[str, Any]:
     }
 
 
-def name_of(findings: Flagging, row: int) -> str:
-    name = findings.names[row]
-    box = f", box {findings.places['box'][row]}" if "box" in findings.places else ""
-    return f"{name}{box}" if findings.images else f"row {name}"
+def worst(findings: Flagging, among: Mask, count: int) -> list[int]:
+    rows = np.flatnonzero(among)
+    return list(rows[np.argsort(-findings.result.score[rows], kind="stable")[:count]].tolist())
+
+
+def _chance(findings: Flagging, row: int) -> str:
+    probability = findings.result.probability
+    return "" if probability is None else f" ({min(probability[row], 0.99):.0%} likely wrong)"
 
 
 def _place_of(findings: Flagging, row: int) -> str:
@@ -109,13 +153,8 @@ def _about(source: SourceSummary) -> str:
     return f"  {source.source}: {source.noise_rate:.0%} wrong of {counted(source.rows, 'label')}{habit}"
 
 
-def _wording_for(findings: Flagging) -> Wording:
+def wording_for(findings: Flagging) -> Wording:
     result = findings.result
     if isinstance(result, Detection) and findings.has_tags:
         return TagWording(result)
     return ClassWording(findings, result) if isinstance(result, Detection) else NumericWording(findings, result)
-
-
-def _worst(findings: Flagging) -> list[int]:
-    rows = np.flatnonzero(findings.result.flagged)
-    return list(rows[np.argsort(-findings.result.score[rows], kind="stable")[:_WORST_TO_SHOW]].tolist())

@@ -4,23 +4,16 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from labelsieve.api.results import Detection, SelfTest, TagProblem
-from labelsieve.io.phrases import listed
-from labelsieve_service.cli.wording import chance
-
-_VERBS = {"missing": "lacks {}", "extra": "should not have {}"}
+from labelsieve.api.results import Detection, SelfTest
+from labelsieve.phrases import listed
 
 
 @dataclass(frozen=True)
 class TagWording:
     result: Detection
 
-    def why(self, row: int) -> str:
-        problems = (_VERBS[one.problem].format(one.tag) for one in self._problems_of(row))
-        return f"{', or '.join(problems)}{chance(self.result, row)}"
-
     def details(self, row: int) -> dict[str, Any]:
-        return {"tags": self._problems_of(row)}
+        return {"tags": [one for one in self.result.tags if one.index == row]}
 
     def lines(self) -> list[str]:
         counts = [
@@ -33,12 +26,12 @@ class TagWording:
         likeliest = {one.index: one for one in reversed(self.result.tags) if self.result.flagged[one.index]}.values()
         counts, totals = Counter((one.tag, one.problem) for one in likeliest), Counter(one.tag for one in likeliest)
         return {
-            "tags": [{"tag": tag} | {kind: counts[tag, kind] for kind in _VERBS} for tag, _ in totals.most_common()]
+            "tags": [
+                {"tag": tag} | {kind: counts[tag, kind] for kind in ("missing", "extra")}
+                for tag, _ in totals.most_common()
+            ]
         }
 
     def self_test(self, test: SelfTest) -> tuple[str, str]:
         caught, planted = sum(level.caught for level in test.levels), sum(level.planted for level in test.levels)
         return f"caught {caught:,} of {planted:,} rows that lost or gained a tag", "tags changed:"
-
-    def _problems_of(self, row: int) -> list[TagProblem]:
-        return [one for one in self.result.tags if one.index == row]

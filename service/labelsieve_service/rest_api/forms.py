@@ -30,6 +30,8 @@ def _form_model(kind: type[Request[Any]] | None) -> type[BaseModel]:
             str | None,
             Field(None, description="What reads the texts, or the images that a Parquet file holds."),
         )
+        fields["reference"] = (bytes | None, Field(None, description="A second table, which is only learnt from."))
+        fields["explain"] = (bool, Field(False, description="Add a reason for each doubtful row."))
         fields |= model_fields([*declared(TableOptions), *declared(kind.options_type)])
         if issubclass(kind, CutOptions):
             download: Any = Literal[tuple(WRITERS)]
@@ -49,7 +51,7 @@ def read_form(content: bytearray, content_type: str, model: type[BaseModel]) -> 
         if key in model.model_fields and model.model_fields[key].annotation == Sequence[str]:
             given.setdefault(key, []).append(value)
         elif value or key == "file":  # a form's empty field is an option left out
-            given[key] = value if key == "file" else value.decode(errors="replace")
+            given[key] = value if key in ("file", "reference") else value.decode(errors="replace")
 
     try:
         parser = python_multipart.create_form_parser(

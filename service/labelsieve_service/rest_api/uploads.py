@@ -7,7 +7,7 @@ from fastapi import Response
 
 from labelsieve.api.declaration import picked
 from labelsieve.api.requests import Request
-from labelsieve.io.findings import judge_source
+from labelsieve.io.judging import judge_source
 from labelsieve.io.options import FileOptions, TableOptions
 from labelsieve.io.reports import WRITERS
 from labelsieve.io.sources import read_content
@@ -24,8 +24,12 @@ class Column:
 
 
 def judge_upload(kind: type[Request[Any]], form: dict[str, Any], core: Core) -> Response:
-    source = read_content(form["file"], form["label"], picked(TableOptions, form), core.context.limits)
-    findings = judge_source(source, kind(**vars(picked(kind.options_type, form)), model=form["model"]), core.run)
+    reading, limits = picked(TableOptions, form), core.context.limits
+    source = read_content(form["file"], form["label"], reading, limits)
+    reference = read_content(form["reference"], form["label"], reading, limits) if form["reference"] else None
+    explain = form["explain"] or form.get("download") == "report"
+    request = kind(**vars(picked(kind.options_type, form)), model=form["model"], explain=explain)
+    findings = judge_source(source, request, core.run, reference)
     if download := form.get("download"):
         media_type = "application/octet-stream" if download == "kept" else "text/csv"
         return Response(

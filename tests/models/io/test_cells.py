@@ -1,8 +1,6 @@
-import numpy as np
 import pytest
 
 from labelsieve import InputError
-from labelsieve.io.label_copies import copies_of_numbers, copy_notices
 from tests.support.files import assumed, flats, read, without
 
 TOWNS = {
@@ -78,14 +76,3 @@ def test_stray_quotes_swallow_no_rows(opened):
 def test_a_long_cell_is_one_cell():
     frame = flats().assign(note=["word, " * 100_000] + ["short"] * 39)
     assert read(frame.to_csv(index=False)).numeric_labels().tolist() == frame.price.tolist()
-
-
-def test_a_strong_predictor_is_no_copy_and_many_copies_get_one_warning():
-    rng = np.random.default_rng(0)
-    frame = flats(400).assign(day=range(400))
-    for labels in (frame.area * 10 + rng.normal(0, 8, 400), frame.day * 3 + rng.normal(0, 0.5, 400)):
-        table = read(frame.assign(price=labels).to_csv(index=False))
-        assert not copies_of_numbers(table.features, table.numeric_labels())
-    table = read(frame.assign(**{f"rate{n}": (frame.price * n / 7).round(2) for n in range(1, 59)}).to_csv(index=False))
-    [warning] = copy_notices(copies_of_numbers(table.features, table.numeric_labels()))
-    assert "'rate1'" in warning.message and "54 more" in warning.message

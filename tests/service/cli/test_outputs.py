@@ -27,7 +27,7 @@ def test_the_report_and_the_summary_give_the_files_line_and_id(table, command):
     table.write_text("Flats of 2024\n\n" + frame.to_csv(index=False))
     run = command(*FILTER, "--report", "r.csv")
     assert pd.read_csv("r.csv").query("flagged")[["row", "line", "id"]].to_numpy().tolist() == [[10, 13, "F-9"]]
-    assert "[line 13, id F-9]" in run.stdout and "Read from line 3" in run.stdout
+    assert "row 10 [line 13, id F-9]" in run.stdout and "Read from line 3" in run.stdout
 
 
 def test_a_label_that_is_no_number_is_listed_with_its_cell(table, command):

@@ -11,7 +11,7 @@ from labelsieve.errors import InputError
 from labelsieve.io.class_names import class_names
 from labelsieve.io.grid import TEXT
 from labelsieve.io.images.image_set import ImageSet, has_image_ending, is_split, name_in_report, splits_in
-from labelsieve.io.phrases import counted, listed
+from labelsieve.phrases import counted, listed
 
 
 def read_folder(folder: Path, files: list[Path], *, is_exact: bool) -> ImageSet:

@@ -47,6 +47,7 @@ class CrossValidation:
         confirmed: Mask,
         seed: int,
         cache: Cache,
+        cohorts: Indexes | None = None,
     ) -> None:
         is_running = running_numbers(features, given)
         self._has_running_number = bool(is_running.any() and not is_running.all())
@@ -54,12 +55,12 @@ class CrossValidation:
             features = features.without(is_running)
         self._columns = int((~features.is_component).sum())
         self._features, self._classes, self._groups = with_calendar(features), classes, groups
-        self._confirmed, self._seed, self._cache = confirmed, int(seed), cache
+        self._confirmed, self._seed, self._cache, self._cohorts = confirmed, int(seed), cache, cohorts
 
     def judge(self, given: Indexes) -> tuple[ClassJudgement, Floats]:
         """Also the probabilities."""
         predictions = self.predict(given)
-        judgement = judge(predictions.probabilities, given, self._classes, predictions.source)
+        judgement = judge(predictions.probabilities, given, self._classes, predictions.source, cohorts=self._cohorts)
         copies = _sets_of(predictions.copies)
         conflicts = [rows for rows in copies if len(set(given[rows])) > 1]
         warnings = judgement.warnings + [_CONFLICTS] * bool(conflicts) + [_RUNNING_NUMBER] * self._has_running_number

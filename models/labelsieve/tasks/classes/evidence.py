@@ -16,9 +16,10 @@ from labelsieve.data.probabilities import read_probabilities
 from labelsieve.encoders.card import ModelCard
 from labelsieve.encoders.model import ImageModel
 from labelsieve.errors import InputError
-from labelsieve.learning.features import matrix_of
+from labelsieve.learning.features import groups_with_sources, matrix_of
 from labelsieve.tasks.classes.cross_validation import CrossValidation
 from labelsieve.tasks.classes.judgement import ClassJudgement, judge
+from labelsieve.tasks.classes.reference import AgainstReference
 from labelsieve.tasks.classes.signals import Source
 from labelsieve.tasks.classes.stored_cut import judge_by_stored_cut
 from labelsieve.tasks.classes.votes import ClassVotes, ItemModel
@@ -53,6 +54,8 @@ def evidence_for(request: DetectRequest, dataset: Dataset[ClassLabels], context:
         model = _from_probabilities(request, dataset, context)
     elif isinstance(request.model, ImageModel) and not request.model.is_backbone:
         model = _from_trained_model(request.model.card, dataset, context)
+    elif dataset.has_reference:
+        model = _from_reference(request, dataset, context)
     else:
         model = _from_features(request, dataset, context)
     dataset, by_model = model.dataset, model.judge
@@ -73,7 +76,10 @@ def _from_probabilities(request: DetectRequest, dataset: Dataset[ClassLabels], c
             "or use FilterRegression if the labels are measurements."
         )
     probabilities = matrix if len(dataset.distinct_rows) == len(matrix) else matrix[dataset.distinct_rows]
-    return _Model(dataset, classes, lambda given: (judge(probabilities, given, classes, Source()), probabilities))
+    cohorts = _cohorts_of(dataset)
+    return _Model(
+        dataset, classes, lambda given: (judge(probabilities, given, classes, Source(), cohorts=cohorts), probabilities)
+    )
 
 
 def _from_trained_model(card: ModelCard, dataset: Dataset[ClassLabels], context: Context) -> _Model:
@@ -107,12 +113,33 @@ def _from_features(request: DetectRequest, dataset: Dataset[ClassLabels], contex
         matrix_of(dataset),
         dataset.labels.positions_in(classes)[rows],
         classes,
-        groups=dataset.distinct_groups,
+        groups=groups_with_sources(dataset),
         confirmed=read_marks(request.confirmed, "confirmed", dataset.rows, context.limits)[rows],
         seed=request.seed,
         cache=context.cache,
+        cohorts=_cohorts_of(dataset),
     )
     return _Model(dataset, classes, validation.judge)
+
+
+def _from_reference(request: DetectRequest, dataset: Dataset[ClassLabels], context: Context) -> _Model:
+    assert dataset.reference is not None
+    known = dataset.labels.take(dataset.judged & dataset.reference)
+    if len(known.values) < _FEWEST_ROWS_TO_LEARN:
+        raise InputError(
+            f"reference marks {len(known.values)} usable rows; at least {_FEWEST_ROWS_TO_LEARN} are needed."
+        )
+    check_are_classes(known, context.limits)
+    dataset = _within(dataset, classes := known.distinct())
+    if not dataset.has_reference:
+        return _from_features(request, dataset, context)
+    return _Model(dataset, classes, AgainstReference(dataset, classes, request.seed, context.cache).judge)
+
+
+def _cohorts_of(dataset: Dataset[ClassLabels]) -> Indexes | None:
+    if dataset.items is not None or (dataset.judged_sources is None and dataset.reference is None):
+        return None
+    return np.asarray(dataset.is_new + 2 * (dataset.judged_sources.codes if dataset.judged_sources else 0), np.intp)
 
 
 def _within(dataset: Dataset[ClassLabels], classes: Sequence[ClassValue]) -> Dataset[ClassLabels]:

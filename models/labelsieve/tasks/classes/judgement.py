@@ -7,6 +7,7 @@ import numpy as np
 
 from labelsieve.api.results import ClassValue, Notice
 from labelsieve.arrays import Floats, Indexes, Mask
+from labelsieve.decide.cohorts import with_own_rates
 from labelsieve.decide.cuts import doubt_threshold
 from labelsieve.decide.judgement import Judgement
 from labelsieve.learning.posterior import Posterior, load_posterior
@@ -61,6 +62,8 @@ def judge(
     classes: list[ClassValue],
     source: Source,
     posterior: Posterior | None = None,
+    *,
+    cohorts: Indexes | None = None,
 ) -> ClassJudgement:
     """Only a label that differs from its prediction is ever flagged or doubtful."""
     verdicts = Verdicts.of(probabilities, given)
@@ -70,6 +73,7 @@ def judge(
     signals = signals_of(probabilities, verdicts, source)
     probability = _monotone(posterior.chance_wrong(signals), signals.group, verdicts.own)
     is_excused, cause = diagnoses.excused(probabilities, verdicts, classes, probability > FLAG_ABOVE)
+    probability = with_own_rates(probability, cohorts)
     probability[is_excused] *= _SHARE_LEFT_WHEN_EXCUSED
     is_open = verdicts.differs & ~is_excused
 

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from labelsieve.arrays import Floats, Indexes, Mask
 from labelsieve.learning.design import Design
-from labelsieve.learning.folds import FOLDS, assign_folds
+from labelsieve.learning.folds import FEWEST_FOLDS, FOLDS, assign_folds
 from labelsieve.learning.kernel_ridge import KernelRidge
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.learning.ridge import kernel_columns, ridge_scores
@@ -44,13 +44,12 @@ def probe(
 
     The ridge models are fitted once more without the suspects. A confirmed label is never left out.
     """
-    folds, targets = assign_folds(len(given), FOLDS, seed, groups), np.eye(class_count)[given]
+    folds, targets = assign_folds(len(given), FOLDS, seed, groups, FEWEST_FOLDS), np.eye(class_count)[given]
     with single_threaded_blas:
         models: list[_Model] = []
         if table.content:
             models.append(partial(KernelRidge(table.content, groups).predict, targets))
-            # Ridge scores estimate probabilities, so their logarithm is the other scale on which to stack them.
-            models.append(lambda _: np.log(_SOFTNESS * np.logaddexp(0, scores[0] / _SOFTNESS) + 1e-4))
+            models.append(lambda _: as_log_probabilities(scores[0]))
         others: list[Floats] = []
         if not table.is_component.all():
             ridges, others = _models_of_columns(table.without(table.is_component), targets, folds, seed)
@@ -65,9 +64,14 @@ def probe(
             calibration = Calibration.fit(scores, given)
             if is_refit or (is_trusted := ~calibration.suspects(scores, given) | confirmed).all():
                 break
-    reliability = (_is_class_seen(given, folds) * _completeness(table))[:, None]
+    reliability = (_is_class_seen(given, folds) * completeness(table))[:, None]
     probabilities = reliability * calibration.probabilities(scores) + (1 - reliability) / class_count
     return probabilities, bool(table.content and (scores.argmax(axis=2) == given).mean(axis=1).argmax() < 2)
+
+
+def as_log_probabilities(scores: Floats) -> Floats:
+    """Ridge scores estimate probabilities, so their logarithm is the other scale on which to stack them."""
+    return np.asarray(np.log(_SOFTNESS * np.logaddexp(0, scores / _SOFTNESS) + 1e-4))
 
 
 def _models_of_columns(
@@ -119,8 +123,8 @@ def _is_class_seen(given: Indexes, folds: Indexes) -> Floats:
     return np.asarray(np.bincount(given)[given] > np.bincount(cells)[cells], dtype=np.float64)
 
 
-def _completeness(table: FeatureMatrix) -> Floats:
+def completeness(table: FeatureMatrix) -> Floats:
     """A gap is filled with its column's median. Where gaps are rare, the models take that guess for a measurement."""
     gaps = np.isnan(table.values)
     unfamiliarity = _GAPS_TO_LEARN_FROM / (_GAPS_TO_LEARN_FROM + gaps.sum(axis=0))
-    return np.asarray(1 - gaps @ unfamiliarity / gaps.shape[1])
+    return np.asarray(1 - gaps @ unfamiliarity / max(1, gaps.shape[1]))

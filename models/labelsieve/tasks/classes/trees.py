@@ -1,5 +1,7 @@
 """Out-of-fold class probabilities from extremely randomised trees and from boosted trees."""
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn import config_context
@@ -45,11 +47,17 @@ def forest(points: Floats, given: Indexes, class_count: int, folds: Indexes, see
 
 
 def boosted(points: Floats, given: Indexes, class_count: int, folds: Indexes) -> Floats | None:
-    """Boosting grows a tree for each class in each round, so many classes get fewer rounds, and in the end none."""
-    rounds = min(_ROUNDS, _MOST_BOOSTED_TREES // class_count)
-    if rounds < _FEWEST_ROUNDS:
+    if (settings := boosting_for(class_count)) is None:
         return None
-    objective = {"objective": "binary"} if class_count == 2 else {"objective": "multiclass", "num_class": class_count}
-    settings = {"max_bin": 63, "min_data_in_leaf": 8, "lambda_l2": 3, "learning_rate": 0.15 * (_ROUNDS / rounds) ** 0.5}
-    found, _ = boost(points, given, None, folds, rounds, **objective, **settings)
+    if class_count == 2:
+        settings.update(objective="binary", num_class=1)
+    found = boost(points, given, None, folds, **settings).predictions
     return np.column_stack([1 - found, found]) if class_count == 2 else found
+
+
+def boosting_for(class_count: int) -> dict[str, Any] | None:
+    """Boosting grows a tree for each class in each round, so many classes get fewer rounds, and in the end none."""
+    if (rounds := min(_ROUNDS, _MOST_BOOSTED_TREES // class_count)) < _FEWEST_ROUNDS:
+        return None
+    settings = {"max_bin": 63, "min_data_in_leaf": 8, "lambda_l2": 3, "learning_rate": 0.15 * (_ROUNDS / rounds) ** 0.5}
+    return settings | {"rounds": rounds, "objective": "multiclass", "num_class": class_count}

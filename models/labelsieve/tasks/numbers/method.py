@@ -9,6 +9,7 @@ from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.cache import Cache, KeyPart
 from labelsieve.decide.judgement import Judgement
 from labelsieve.errors import InputError
+from labelsieve.learning.features import Referenced
 from labelsieve.learning.matrix import FeatureMatrix
 
 
@@ -16,7 +17,8 @@ from labelsieve.learning.matrix import FeatureMatrix
 class Rows:
     """The rows that have a label. `evidence` is their features, or the caller's predictions (rows by K).
 
-    With `is_time`, the labels are dates or durations, in seconds.
+    With `is_time`, the labels are dates or durations, in seconds. With `referenced`, `auto` learns from
+    the reference alone.
     """
 
     labels: Floats
@@ -24,6 +26,7 @@ class Rows:
     groups: Indexes | None
     seed: int
     is_time: bool = False
+    referenced: Referenced | None = None
 
     def require(self, minimum: int) -> None:
         if len(self.labels) < minimum:
@@ -42,6 +45,8 @@ class NumericJudgement(Judgement):
     upper: Floats
     noise: Floats
     slip: Array | None = None
+    # Where it differs from `suggested`: what the models expect, with no slip undone.
+    forecast: Floats | None = None
 
     @property
     def slips(self) -> Array:

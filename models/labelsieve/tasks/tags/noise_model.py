@@ -72,7 +72,7 @@ class NoiseModel:
 
 
 def _decisiveness(scores: Floats) -> Floats:
-    """For each tag, from 0 to 1. Where the features leave many rows in doubt, its own rate would take those for errors."""
+    """For each tag, from 0 to 1. Where the features leave many rows in doubt, its own rate would call them errors."""
     is_likely = scores > 0.3
     in_doubt = ((is_likely & (scores < 0.7)).sum(axis=0) + 1) / (is_likely.sum(axis=0) + 1)
     return np.asarray(np.maximum(0, 1 - in_doubt / _MOST_IN_DOUBT))

@@ -18,7 +18,7 @@ from labelsieve.decide.sources import summaries
 from labelsieve.encoders.model import ImageModel
 from labelsieve.errors import InputError
 from labelsieve.learning.calendar import with_calendar
-from labelsieve.learning.features import matrix_of
+from labelsieve.learning.features import groups_with_sources, matrix_of
 from labelsieve.limits import Limits
 from labelsieve.tasks.tags.judgement import FEWEST_USES, TagJudgement, predict_tags
 from labelsieve.tasks.task import Task
@@ -49,7 +49,7 @@ class TagTask(Task[DetectRequest, TagLabels, TagJudgement, Detection]):
         self._table = with_calendar(matrix_of(dataset))
 
     def judge(self, labels: Array) -> TagJudgement:
-        table, groups = self._table, self.dataset.distinct_groups
+        table, groups = self._table, groups_with_sources(self.dataset)
         inputs = "tags", *table.identity, labels, groups
         predictions, cached = cached_predictions(self._cache, inputs, lambda: predict_tags(table, labels, groups))
         return TagJudgement.of(predictions, labels, cached=cached)
@@ -84,7 +84,7 @@ class TagTask(Task[DetectRequest, TagLabels, TagJudgement, Detection]):
     def result(self, shared: Result, judgement: TagJudgement, flagged: Mask) -> Detection:
         tags, spread, by_tag = self.dataset.labels.tags, self.dataset.spread, judgement.by_tag
         worst = by_tag.max(axis=1, initial=0)
-        is_doubtful = judgement.doubtful | flagged
+        is_doubtful = shared.doubtful[self.dataset.judged]
         is_changed = is_doubtful[:, None] & (by_tag == worst[:, None])
         is_changed &= is_changed.cumsum(axis=1) == 1
         rows, columns = np.nonzero(is_changed | (is_doubtful[:, None] & (by_tag > _LISTED_ABOVE)))

@@ -8,7 +8,7 @@ from labelsieve.arrays import Mask
 from labelsieve.learning.calendar import with_calendar
 from labelsieve.learning.design import Design
 from labelsieve.learning.duplicates import copy_groups, merged_groups
-from labelsieve.learning.folds import FOLDS, assign_folds
+from labelsieve.learning.folds import FEWEST_FOLDS, FOLDS, assign_folds
 from labelsieve.learning.kernel_ridge import KernelRidge
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.randomness import generator
@@ -31,7 +31,7 @@ def blocks_of(rows: Rows) -> Iterator[tuple[Mask, Block]]:
         # In a table of measurements, rows close together are a fine grid, and are what the models learn from.
         groups = merged_groups(rows.groups, copy_groups(evidence, with_near_copies=evidence.is_embedding), FOLDS)
         cells = cells if evidence.is_embedding else evidence.values[:, ~(evidence.is_category | evidence.is_component)]
-    folds = assign_folds(count, FOLDS, rows.seed, groups)
+    folds = assign_folds(count, FOLDS, rows.seed, groups, FEWEST_FOLDS)
     runs = np.arange(count) // max(1, BLOCK_ROWS // _RUNS_A_BLOCK)
     blocks = generator(rows.seed, "blocks").permutation(runs[-1] + 1)[runs] % -(-count // BLOCK_ROWS)
 

@@ -33,8 +33,8 @@ class Ensemble:
         low, high = np.quantile(labels[usable > 0], [0.02, 0.98])
         given, (labels, usable) = labels, _clipped(labels, usable, low - 2, high + 2)
         linear, points = self._with_category_effects(labels, usable / np.maximum(np.abs(labels), 1))
-        settings = {"objective": "huber", "alpha": 0.3, "learning_rate": 0.3}
-        boosted, self._importance = boost(points, labels, usable, self._folds, 25, **settings)
+        trees = boost(points, labels, usable, self._folds, 25, objective="huber", alpha=0.3, learning_rate=0.3)
+        boosted, self._importance = trees.predictions, trees.importance
         kernel, centre = self._kernel(points, *_BROAD_KERNEL, landmarks=160), boosted
         for is_last in (False, False, True):
             weights = _irls_weights(labels - centre, usable)
@@ -60,13 +60,11 @@ class Ensemble:
         leaves = int(np.clip(np.sqrt(len(labels)) / 2.2, 4, 96))
         rounds, rate, trees = (100, 0.15, 16) if is_last else (35, 0.3, 5)
         seed = int(self._rng.integers(2**31))
-        boosted, gains = boost(
-            points, labels, weights, self._folds, rounds, learning_rate=rate, num_leaves=leaves, seed=seed
-        )
+        boosted = boost(points, labels, weights, self._folds, rounds, learning_rate=rate, num_leaves=leaves, seed=seed)
         forest = grow_forest(
             points, broad.without_fold, labels, weights, self._folds, trees=trees, leaf_rows=2, seed=seed
         )
-        self._importance = gains + forest.importance[:-1] / forest.importance[:-1].sum()
+        self._importance = boosted.importance + forest.importance[:-1] / forest.importance[:-1].sum()
 
         members = [
             line,
@@ -74,7 +72,7 @@ class Ensemble:
             broad,
             sharp,
             Fit(forest.votes.mean(axis=1)),
-            Fit(boosted),
+            Fit(boosted.predictions),
         ]
         centre, disagreement = self._blend(members, given, weights)
         nearby = forest.neighbours
@@ -108,18 +106,25 @@ class Ensemble:
         reaches its label, or a mistake, and the trees do. The forecast that is nearest to the label then counts.
         """
         predictions = np.column_stack([member.predictions for member in members])
-        columns = np.column_stack([predictions, np.ones(len(labels)), -np.ones(len(labels))])
-        centre = np.median(predictions, axis=1)
-        for _ in range(5):
-            root = np.sqrt(_irls_weights(labels - centre, weights * self._influence))
-            shares = nnls(columns * root[:, None], labels * root, maxiter=1000)[0]
-            centre = columns @ shares
+        shares = shares_in_blend(predictions, labels, weights * self._influence)
+        centre = predictions @ shares[:-1] + shares[-1]
         variances = [(member.predictions - centre) ** 2 + (2 * member.uncertainty) ** 2 for member in members]
-        disagreement = np.sqrt((shares[:-2] + 1e-3) @ np.array(variances))
+        disagreement = np.sqrt((shares[:-1] + 1e-3) @ np.array(variances))
 
         choices = np.array([centre, predictions[:, 0], predictions[:, -1]])
         centre = np.where(self._influence < 1, np.abs(choices - labels).argmin(axis=0).choose(choices), centre)
         return centre, np.minimum(disagreement, np.where(self._influence < 1, np.maximum(1, np.abs(centre)), np.inf))
+
+
+def shares_in_blend(predictions: Floats, labels: Floats, weights: Floats) -> Floats:
+    """Each model's share, and then an intercept."""
+    columns = np.column_stack([predictions, np.ones(len(labels)), -np.ones(len(labels))])
+    centre = np.median(predictions, axis=1)
+    for _ in range(5):
+        root = np.sqrt(_irls_weights(labels - centre, weights))
+        shares = nnls(columns * root[:, None], labels * root, maxiter=1000)[0]
+        centre = columns @ shares
+    return np.asarray(np.r_[shares[:-2], shares[-2] - shares[-1]])
 
 
 def _clipped(labels: Floats, weights: Floats, low: float, high: float) -> tuple[Floats, Floats]:

@@ -20,18 +20,22 @@ from scipy.stats import rankdata
 from labelsieve.api.results import Notice
 from labelsieve.arrays import Array, Floats, Mask
 from labelsieve.cache import Cache, cached_predictions
+from labelsieve.decide.cohorts import with_own_rates
 from labelsieve.decide.cuts import LEAST_PROBABILITY, doubt_threshold
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.tasks.numbers.auto.assessment import ASSESSMENT, FLAG_ABOVE, assess
 from labelsieve.tasks.numbers.auto.blocks import blocks_of
 from labelsieve.tasks.numbers.auto.causes import SLIPS
 from labelsieve.tasks.numbers.auto.codes import missing_value_codes
+from labelsieve.tasks.numbers.auto.reference import blocks_against
 from labelsieve.tasks.numbers.auto.times import origins_of, step_of
 from labelsieve.tasks.numbers.method import NumericJudgement, Rows
 from labelsieve.threads import single_threaded_blas
 
 FEWEST_ROWS_WITH_FEATURES, FEWEST_ROWS_WITH_PREDICTIONS = 15, 5
 _SATURATED_PROBABILITY = 0.99
+# A few new rows are too few to find their own threshold.
+_FEW_ROWS, _DOUBT_IN_A_FEW_ROWS = 50, 0.1
 
 _WEAK = Notice(
     "weak_features",
@@ -52,12 +56,20 @@ class Auto:
         rows.require(
             FEWEST_ROWS_WITH_FEATURES if isinstance(rows.evidence, FeatureMatrix) else FEWEST_ROWS_WITH_PREDICTIONS
         )
-        assessment, cached = cached_predictions(cache, rows.inputs_of("auto"), lambda: _assess_in_blocks(rows))
+        if rows.referenced:
+            assessment, cached = _assess_in_blocks(rows, cache)
+        else:
+            assessment, cached = cached_predictions(
+                cache, rows.inputs_of("auto"), lambda: _assess_in_blocks(rows, cache)[0]
+            )
         probability = assessment["probability"]
         drop = probability > FLAG_ABOVE
         # With weak features all rows are about as likely, and only those that stand out repay a look.
-        least_doubt = 2 * probability.mean() * assessment["is_weak"]
-        doubtful = drop | (probability > np.maximum(doubt_threshold(probability), least_doubt))
+        of_new = probability[rows.referenced.is_new] if rows.referenced else probability
+        least_doubt = max(2 * of_new.mean() * assessment["is_weak"].all(), doubt_threshold(of_new))
+        doubtful = drop | (
+            probability > (_DOUBT_IN_A_FEW_ROWS if len(of_new) < _FEW_ROWS and rows.referenced else least_doubt)
+        )
         has_slip = doubtful & (probability > LEAST_PROBABILITY) & (assessment["slip"] > 0)
         slip = np.array([None, *SLIPS])[assessment["slip"] * has_slip]
         suggested = np.where(
@@ -73,25 +85,41 @@ class Auto:
             flagged=drop,
             doubtful=doubtful,
             slip=slip,
+            forecast=assessment["forecast"],
             warnings=_warnings(rows.labels, assessment, drop & (slip == "default")),
             cached=cached,
         )
 
 
-def _assess_in_blocks(rows: Rows) -> Array:
+def _assess_in_blocks(rows: Rows, cache: Cache) -> tuple[Array, bool]:
+    """Also whether the cache had a reference's models."""
     table = rows.evidence if isinstance(rows.evidence, FeatureMatrix) else None
     origins = origins_of(rows.labels, table) if rows.is_time else 0
     is_code = missing_value_codes(rows.labels, table) & (not rows.is_time)
-    assessment = np.empty(len(rows.labels), ASSESSMENT)
+    assessment, since_origins = np.zeros(len(rows.labels), ASSESSMENT), replace(rows, labels=rows.labels - origins)
     with single_threaded_blas:
-        for members, block in blocks_of(replace(rows, labels=rows.labels - origins)):
-            assessment[members] = assess(block, is_code[members])
+        blocks, cached = (
+            blocks_against(rows.referenced, since_origins, cache)
+            if rows.referenced
+            else (blocks_of(since_origins), False)
+        )
+        is_assessed = np.zeros(len(assessment), dtype=bool)
+        for members, block in blocks:
+            found = assess(block, is_code[members])
+            if rows.referenced:
+                found["probability"] = with_own_rates(
+                    found["probability"], rows.referenced.is_new[members].astype(np.intp)
+                )
+            assessment[members], is_assessed[members] = found, True
+    for name in ("lower", "forecast", "upper"):  # most of a large reference
+        assessment[name][~is_assessed] = since_origins.labels[~is_assessed]
+    assessment["is_weak"][~is_assessed] = assessment["is_weak"].any()
     step = step_of(rows.labels) if rows.is_time else 1
     for name, whole in (("lower", np.floor), ("forecast", np.round), ("upper", np.ceil), ("restored", np.round)):
         assessment[name] += origins
         if step > 1:
             assessment[name] = step * whole(assessment[name] / step)
-    return assessment
+    return assessment, cached
 
 
 def score_of(probability: Floats, distance: Floats) -> Floats:

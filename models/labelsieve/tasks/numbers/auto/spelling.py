@@ -91,3 +91,10 @@ def unit_named(factor: float) -> tuple[str, str] | None:
     """Two units whose readings are in about that ratio."""
     both_ways = _UNITS | {1 / known: (second, first) for known, (first, second) in _UNITS.items()}
     return next((units for known, units in both_ways.items() if abs(factor / known - 1) < _UNIT_TOLERANCE), None)
+
+
+def slip_factor_near(factor: float) -> tuple[str, float] | None:
+    """The slip that multiplies a label by about that, and its exact factor."""
+    slips = [("unit", one) for one in UNIT_FACTORS] + [("decimal", 10.0**power) for power in (1, 2, 3)]
+    both_ways = [*slips, *((code, 1 / one) for code, one in slips), ("sign", -1.0)]
+    return next((slip for slip in both_ways if abs(factor / slip[1] - 1) < _UNIT_TOLERANCE), None)

@@ -25,7 +25,7 @@ class Spike:
 
     @classmethod
     def fit(cls, value: float, on_spike: Mask, points: Floats, usable: Mask, folds: Indexes) -> "Spike":
-        scores, _ = boost(points, on_spike.astype(float), usable.astype(float), folds, 40, learning_rate=0.15)
+        scores = boost(points, on_spike.astype(float), usable.astype(float), folds, 40, learning_rate=0.15).predictions
         chance = IsotonicRegression(y_min=0.001, y_max=0.999).fit_transform(scores, on_spike.astype(float))
         # The share of the uncertainty about the side that the features remove.
         explained = 1 - np.mean((chance - on_spike) ** 2) / on_spike.var()

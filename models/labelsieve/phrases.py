@@ -1,4 +1,4 @@
-"""Parts of messages about a user's file."""
+"""Parts of messages about a user's data."""
 
 from collections.abc import Sequence
 

@@ -1,0 +1,1 @@
+"""Why a row is doubtful, and which columns deserve a word."""
