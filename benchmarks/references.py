@@ -31,7 +31,7 @@ def cases():
             yield "untouched numbers", filter_regression, frame, frame.pop("target"), False
     for _, features, true in list(class_tables("wild/classes"))[::3]:
         yield "untouched classes", detect_label_noise, features[:MOST_ROWS], true[:MOST_ROWS], False
-    for case in panel("regression_cases").cases()[1::3]:
+    for case in list(panel("regression_cases").cases())[1::3]:
         is_new = np.arange(len(case.labels)) % round(1 / SHARE_NEW) == 0
         labels = np.where(is_new, case.labels, case.true_labels)
         yield "numbers with errors", filter_regression, case.features, labels, case.wrong

@@ -45,7 +45,9 @@ def kind_of_numbers(labels: Floats, as_classes: Callable[[Indexes], Detection]) 
     by_chance = sum(np.mean(given == value) * np.mean(predicted == value) for value in values)
     kappa = (np.mean(given == predicted) - by_chance) / max(1 - by_chance, 1e-9)
     correlation = np.corrcoef(rankdata(given), rankdata(predicted))[0, 1] if np.ptp(predicted) and np.ptp(given) else 0
-    if correlation > kappa + _LEAD_OF_AN_ORDER + 1 / np.sqrt(len(rows)) * (kappa < _LEAST_AGREEMENT):
+    # Among many values, the few misses of a good classifier show it.
+    lead = _LEAD_OF_AN_ORDER if len(values) <= _MOST_GRADES else min(_LEAD_OF_AN_ORDER, 0.6 * (1 - kappa))
+    if correlation > kappa + lead + 1 / np.sqrt(len(rows)) * (kappa < _LEAST_AGREEMENT):
         return "grades" if len(values) <= _MOST_GRADES else "numbers", "like rows have near values"
     if kappa > _LEAST_AGREEMENT:
         return "classes", "like rows have the same value, or an unrelated one"

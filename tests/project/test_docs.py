@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 
+import nbclient
+import nbformat
 import pytest
 
 from tests.support.programs import ROOT, program
@@ -30,3 +32,9 @@ def test_a_python_example_prints_what_its_comment_says(service, block):
     script = example(block, service)
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert output.splitlines() == re.findall(r"print.*  # (.*)", script)
+
+
+def test_the_notebook_goes_from_a_frame_to_one_without_its_wrong_rows():
+    notebook = nbclient.execute(nbformat.read(ROOT / "examples" / "clean_a_frame.ipynb", 4))
+    assert "Judged as classes" in notebook.cells[3].outputs[0].data["text/html"]
+    assert notebook.cells[-1].outputs[0].data["text/plain"] == "[3, 40, 100, 150, 170]"

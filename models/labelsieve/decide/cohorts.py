@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from labelsieve.arrays import Floats, Indexes
+from labelsieve.arrays import Floats, Indexes, Mask
 
 # The whole set's rate counts as this many rows of a cohort.
 _PRIOR_ROWS = 20
@@ -24,3 +24,12 @@ def with_own_rates(probability: Floats, cohorts: Indexes | None) -> Floats:
 
 def _odds(rate: Floats | float) -> Floats:
     return np.asarray((rate + _RATE_FLOOR) / (1 - rate))
+
+
+def in_odd_cohorts(differs: Mask, cohorts: Indexes | None) -> Mask:
+    """The rows whose cohort differs from the predictions far more often than the others do."""
+    if cohorts is None:
+        return np.zeros(len(differs), dtype=bool)
+    sizes, counts = np.bincount(cohorts), np.bincount(cohorts, differs)
+    elsewhere = (counts.sum() - counts + 1) / (sizes.sum() - sizes + 1)
+    return np.asarray(counts / (sizes + 5) > 2 * elsewhere + 0.15)[cohorts]

@@ -7,7 +7,7 @@ import numpy as np
 
 from labelsieve.api.results import ClassValue, Notice
 from labelsieve.arrays import Floats, Indexes, Mask
-from labelsieve.decide.cohorts import with_own_rates
+from labelsieve.decide.cohorts import in_odd_cohorts, with_own_rates
 from labelsieve.decide.cuts import doubt_threshold
 from labelsieve.decide.judgement import Judgement
 from labelsieve.learning.posterior import Posterior, load_posterior
@@ -80,7 +80,7 @@ def judge(
     # A table's labels may be outcomes. The less its features decide them, the surer a flag must be.
     caution = float(posterior.caution) if source.kind == "table" else 0
     flagged = is_open & (probability > FLAG_ABOVE + caution * verdicts.error_rate(1 - probability))
-    doubtful = flagged | (is_open & (probability > doubt_threshold(probability)))
+    doubtful = flagged | (is_open & ((probability > doubt_threshold(probability)) | in_odd_cohorts(is_open, cohorts)))
     warnings = [cause] if cause else diagnoses.blind_spots(verdicts, flagged)
     return ClassJudgement.of(verdicts, probability, flagged, doubtful, warnings)
 

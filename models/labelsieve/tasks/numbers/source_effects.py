@@ -51,8 +51,8 @@ class Effect:
     def __str__(self) -> str:
         if self.offset:
             return f"{abs(self.offset):,.3g} {'higher' if self.offset > 0 else 'lower'} than the others"
-        size = f"{self.factor:.2g} of" if abs(self.factor) < 1 else f"{self.factor:,.3g} times"
-        units = unit_named(self.factor)
+        _, factor = slip_factor_near(self.factor) or (None, self.factor)
+        size, units = f"{factor:.2g} of" if abs(factor) < 1 else f"{factor:,.3g} times", unit_named(factor)
         return f"{size} the others" + (f", as {units[0]} do of {units[1]}" if units else "")
 
 
@@ -77,9 +77,9 @@ def with_source_effects(
         undone = source.effect.undone(labels[source.rows])
         if source.slip == "unit" and (decimals := Grid.of(labels).decimals) is not None:
             undone = undone.round(decimals)
-        # Only some of a source's labels may have a large difference.
+        # Only some of a source's labels may have the slip.
         is_nearer = np.abs(undone - forecast[source.rows]) < np.abs(labels - forecast)[source.rows]
-        is_affected = is_nearer | (source.size < _SIZE_OF_A_SLIP) | (is_nearer.mean() > 0.9)
+        is_affected = is_nearer | (source.slip is None) | (is_nearer.mean() > 0.9)
         harmonised[source.rows[is_affected]] = undone[is_affected]
 
     judgement = judge(harmonised)
@@ -97,6 +97,12 @@ def with_source_effects(
                 source.slip,
             )
             continue
+        # Only some of its labels may differ, and the others fit as they are.
+        distances = (np.abs(one - (judgement.lower + judgement.upper) / 2)[rows] for one in (labels, harmonised))
+        fitting = rows[np.less(*distances) & (source.size > _SIZE_OF_A_SLIP) & found["doubtful"][rows]]
+        found["probability"][fitting], found["slip"][fitting] = np.median(found["probability"]), None
+        found["flagged"][fitting] = found["doubtful"][fitting] = False
+        rows = np.setdiff1d(rows, fitting)
         for name in () if source.is_doubtful else ("suggested", "lower", "upper"):
             found[name][rows] = source.effect.applied(found[name][rows])
         found["lower"], found["upper"] = np.sort([found["lower"], found["upper"]], axis=0)
