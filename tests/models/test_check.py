@@ -14,7 +14,8 @@ from tests.support import samples
 from tests.support.files import flats
 
 FLATS = flats().set_index(pd.Index([f"F{number}" for number in range(40)]))
-IRIS = load_iris(as_frame=True).frame.assign(target=lambda rows: rows.target.mask(rows.index.isin([3, 20, 33, 60]), 2))
+IRIS = load_iris(as_frame=True).frame
+IRIS.loc[[3, 20, 60, 120, 140], "target"] = 2, 1, 0, 0, 0
 
 
 def graded(steps):

@@ -38,3 +38,9 @@ def test_the_notebook_goes_from_a_frame_to_one_without_its_wrong_rows():
     notebook = nbclient.execute(nbformat.read(ROOT / "examples" / "clean_a_frame.ipynb", 4))
     assert "Judged as classes" in notebook.cells[3].outputs[0].data["text/html"]
     assert notebook.cells[-1].outputs[0].data["text/plain"] == "[3, 40, 100, 150, 170]"
+
+
+def test_the_readmes_first_command_prints_what_the_readme_shows(command):
+    words = next(line for block in BLOCKS for line in block.splitlines() if "examples/flats.csv" in line).split()
+    shown = next(block for block in BLOCKS if block.startswith("Judged the labels"))
+    assert command(*(ROOT / word if "examples/" in word else word for word in words[1:])).stdout.startswith(shown)

@@ -25,7 +25,7 @@ class NumericWording:
         means = [as_text(one["mean"] if is_time else float(f"{one['mean']:.5g}")) for one in figures.values()]
         ranges = [f"{as_text(one['lowest'])} to {as_text(one['highest'])}" for one in figures.values()]
         after = f"stays {ranges[0]}" if ranges[0] == ranges[1] else f"is {ranges[1]}, not {ranges[0]}"
-        return [f"Without them the mean label is {means[1]}, not {means[0]}, and the range {after}."]
+        return [f"Without the flagged rows the mean label is {means[1]}, not {means[0]}, and the range {after}."]
 
     def figures(self) -> dict[str, Any]:
         """The mean and the range of the judged labels, and of those that are kept."""

@@ -57,7 +57,7 @@ def about_the_choice(findings: Flagging, choice: Choice | None) -> list[str]:
     other = {"tags": "", "classes": "; --kind numbers overrules that"}.get(
         choice.kind, "; --kind classes overrules that"
     )
-    can_differ = findings.table is not None and choice.reason not in ("they are names", "that was asked for")
+    can_differ = not choice.reason.startswith(("they are", "that was", "an option"))
     return [
         f"Judged the labels{f' of {by}' if by else ''} as {choice.kind}, since {choice.reason}{other * can_differ}."
     ]
