@@ -5,6 +5,7 @@ import subprocess
 import sys
 import venv
 
+import pandas as pd
 import pytest
 
 from tests.support import samples
@@ -36,6 +37,12 @@ def test_the_base_install_serves_all_three_operations_without_torch(source, tmp_
         assert post(service, "filter_regression", features=features, labels=labels).json()["keep"][:2] == [False] * 2
         detection = over_client(service, "detect_label_noise", labels=classes, images=images, model="shapes")
         assert detection.flagged.tolist() == wrong.tolist()
+
+    texts, topics, _ = samples.tickets(wrong=9)
+    pd.DataFrame({"ticket": texts, "label": topics}).to_excel(tmp_path / "t.xlsx", index=False)
+    command = [tmp_path / "env/bin/labelsieve", "check", "t.xlsx", "--json", "--report", "r.html", "--output", "k.xlsx"]
+    summary = json.loads(subprocess.check_output(command, cwd=tmp_path))
+    assert "pandas" not in installed and summary["flagged"] == 9 and summary["provenance"]["model_hash"]
 
 
 def test_the_client_installs_alone(tmp_path, service):

@@ -21,6 +21,8 @@ def mixed_requests(seed):
     probabilities, classes, _ = samples.predictions(200, wrong=10, seed=seed)
     images, names, _ = samples.pictures(6, wrong=1, seed=seed)
     large = samples.table(12_000, wrong=100, seed=seed)
+    (texts, topics, _), (points, tags, _) = samples.tickets(60 + seed, wrong=2), samples.tagged(60 + seed, wrong=2)
+    votes = samples.votes(20 + seed)
     return [
         (1, "filter_regression", {"features": features, "labels": labels}),
         (3, "estimate_noise", {"features": features, "labels": labels, "method": "ldnf"}),
@@ -28,6 +30,10 @@ def mixed_requests(seed):
         (2, "detect_label_noise", {"labels": classes, "probabilities": probabilities}),
         (0.2, "detect_label_noise", {"labels": classes, "features": probabilities}),
         (2, "detect_label_noise", {"labels": names, "images": images, "model": "shapes"}),
+        (0.3, "detect_label_noise", {"labels": topics, "texts": texts, "explain": True}),
+        (0.3, "detect_label_noise", {"labels": tags, "features": points}),
+        (0.3, "detect_label_noise", {"labels": votes.label, "items": votes.item, "sources": votes.annotator}),
+        (0.3, "filter_regression", {"features": features, "labels": labels, "reference": np.arange(len(labels)) > 5}),
         (0.5, "estimate_noise", {"features": features[1:], "labels": labels}),
     ]
 

@@ -54,6 +54,17 @@ def test_a_small_file_takes_under_a_gigabyte(name, tmp_path):
     assert megabytes < 1000
 
 
+@pytest.mark.parametrize(
+    ("name", "label", "source", "bad", "fewest"),
+    [("one_bad_annotator.csv", "class", "annotator", "cy", 60), ("one_site_in_kg.csv", "weight", "site", "C", 85)],
+)
+def test_a_bad_source_is_pointed_at_and_then_flagged(name, label, source, bad, fewest, command):
+    assert f"Where {source!r} is {bad!r}" in command("check", path_of(name), "--label", label).stderr
+    command("check", path_of(name), "--label", label, "--source", source, "--report", "report.csv")
+    flagged = pd.read_csv("report.csv").query("flagged").source
+    assert (flagged == bad).sum() >= fewest and (flagged != bad).sum() <= 3
+
+
 def test_shuffled_labels_do_not_pass_a_gate(command):
     assert command("filter", path_of("all_shuffled.csv"), "--label", "y", "--fail-above", 0.1).returncode == 3
 

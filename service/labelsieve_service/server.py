@@ -10,7 +10,7 @@ from functools import partial
 import uvicorn
 from grpc_health.v1 import health
 
-from labelsieve.cache import ENCODING, PREDICTING, Cache
+from labelsieve.cache import ENCODING, PREDICTING, TEXT_ENCODING, Cache
 from labelsieve_service.cache.flights import Flights
 from labelsieve_service.cache.memory import MemoryCache
 from labelsieve_service.cache.shared import RedisCache
@@ -49,7 +49,7 @@ def run(settings: Settings) -> None:
     log_as_json(settings.log_level)
     keys, certificate, capacity = Keys(settings), Certificate.of(settings), Capacity.of(settings)
     cache = _cache_for(settings, capacity)
-    for computation in (PREDICTING, ENCODING):
+    for computation in (PREDICTING, ENCODING, TEXT_ENCODING):
         computation.key()  # reads the code now, while the files on disk are the ones that are loaded
     spawner = Spawner(partial(serve_jobs, models=ModelFolder(settings.model_dir), limits=capacity.limits))
     queue = WorkQueue(capacity.cpus, settings.max_queue, capacity.memory_bytes)

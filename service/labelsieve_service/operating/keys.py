@@ -4,12 +4,15 @@ import hashlib
 import hmac
 import ipaddress
 import logging
+import re
 import socket
 
 from labelsieve_service.errors import StartError, UnauthenticatedError
 from labelsieve_service.settings import Settings
 
 logger = logging.getLogger(__name__)
+
+_COMMENT = re.compile(r"(?<![^\s,])#.*")
 
 
 class Keys:
@@ -41,7 +44,7 @@ class Keys:
             in_file = self._file.read_text("utf-8-sig") if self._file else ""
         except (OSError, UnicodeError) as error:
             logger.error("The key file cannot be read (%s), so none of its keys work.", type(error).__name__)
-        return f"{self._given} {in_file}".replace(",", " ").encode().split()
+        return f"{self._given} {_COMMENT.sub('', in_file)}".replace(",", " ").encode().split()
 
 
 def _digest(key: bytes) -> bytes:

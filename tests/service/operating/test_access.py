@@ -10,6 +10,7 @@ import pytest
 import trustme
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+from labelsieve import LabelSieveError
 from labelsieve_client import Client, ModelNotFoundError, UnauthenticatedError, UnavailableError
 from labelsieve_service.errors import StartError
 from labelsieve_service.operating.keys import Keys
@@ -45,6 +46,15 @@ def test_an_address_beyond_loopback_needs_a_key_or_an_opt_out(host):
         Keys(Settings(host=host, api_key=""))
     assert Keys(Settings(host=host, api_key="key")).are_required
     assert not Keys(Settings(host=host, allow_unauthenticated=True)).are_required
+
+
+def test_a_comment_in_the_key_file_is_no_key(tmp_path):
+    (tmp_path / "keys").write_text("# old key: X\nnew#1  # since May\n")
+    keys = Keys(Settings(api_key_file=tmp_path / "keys"))
+    keys.check("Bearer new#1")
+    for word in ("#", "old", "X", "May"):
+        with pytest.raises(LabelSieveError, match="missing or wrong"):
+            keys.check(f"Bearer {word}")
 
 
 def test_a_blank_key_does_not_open_the_service():

@@ -34,6 +34,8 @@ from labelsieve.threads import single_threaded_blas
 
 FEWEST_ROWS_WITH_FEATURES, FEWEST_ROWS_WITH_PREDICTIONS = 15, 5
 _SATURATED_PROBABILITY = 0.99
+# Their own rate of errors raises the probabilities of new rows. This cut flags right ones as rarely as the other does.
+_FLAG_NEW_ROWS_ABOVE = 0.55
 # A few new rows are too few to find their own threshold.
 _FEW_ROWS, _DOUBT_IN_A_FEW_ROWS = 50, 0.1
 
@@ -63,7 +65,7 @@ class Auto:
                 cache, rows.inputs_of("auto"), lambda: _assess_in_blocks(rows, cache)[0]
             )
         probability = assessment["probability"]
-        drop = probability > FLAG_ABOVE
+        drop = probability > (_FLAG_NEW_ROWS_ABOVE if rows.referenced else FLAG_ABOVE)
         # With weak features all rows are about as likely, and only those that stand out repay a look.
         of_new = probability[rows.referenced.is_new] if rows.referenced else probability
         least_doubt = max(2 * of_new.mean() * assessment["is_weak"].all(), doubt_threshold(of_new))

@@ -18,6 +18,7 @@ from labelsieve.tasks.numbers.auto.causes import causes_of
 from labelsieve.tasks.numbers.auto.codes import missing_value_codes
 from labelsieve.tasks.numbers.auto.ensemble import shares_in_blend
 from labelsieve.tasks.numbers.auto.forecast import Forecast
+from labelsieve.tasks.numbers.auto.forest import grow_forest
 from labelsieve.tasks.numbers.auto.special_values import spike_of
 from labelsieve.tasks.numbers.auto.study import Block
 from labelsieve.tasks.numbers.auto.warp import Warp, candidate_warps
@@ -62,13 +63,19 @@ def blocks_against(referenced: Referenced, rows: Rows, cache: Cache) -> tuple[It
         if encoded.content:
             points = np.hstack([points, encoded.content.take(chosen).components()])
         points = points if points.size else np.zeros((len(chosen), 1))
+        is_known, folds = chosen < known, np.arange(len(chosen)) % FOLDS
 
         def forecaster_for(other: Warp) -> _Fixed:
             middle, *each = other.forward(forecasts[:, chosen])
             disagreement = np.sqrt(np.mean((np.array(each[1:]) - middle) ** 2, axis=0))
-            return _Fixed(points, Forecast(middle, [np.minimum(disagreement, 1)]))
+            errors = np.abs(other.forward(labels[chosen]) - middle)
+            errors = np.minimum(errors, np.quantile(errors[is_known], 0.95))
+            forest = grow_forest(
+                points, lambda _: middle, errors, is_known * 1.0, folds, trees=10, leaf_rows=5, seed=rows.seed
+            )
+            return _Fixed(points, Forecast(middle, [np.minimum(disagreement, 1), forest.votes.mean(axis=1)]))
 
-        cells, folds = encoded.cells.values[chosen][:, ~table.is_category], np.arange(len(chosen)) % FOLDS
+        cells = encoded.cells.values[chosen][:, ~table.is_category]
         table = replace(table, values=table.values[chosen])
         return Block(labels[chosen], table, cells, folds, forecaster_for, rows.is_time, rows.seed)
 
