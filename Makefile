@@ -16,7 +16,7 @@ serve: .venv/.serving
 setup: .venv/.developing
 
 test: lint
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -35,7 +35,20 @@ def figure(wrong, score, flagged):
     return f"{average_precision_score(wrong, score):.3f} / {f1_score(wrong, flagged):.3f}"
 
 
+def small_sets():
+    figures = {}
+    for name in ("news", "questions-0", "banking-0"):
+        frame = panel("text_and_tag_cases").text_case(name)
+        frame = frame[frame.true.isin(frame.true.value_counts().index[:6])]
+        for rows in (60, 150, 400):
+            samples = (frame.sample(rows, random_state=seed) for seed in range(4, 9))
+            share = np.mean([detect_label_noise(one.true, texts=one.text).flagged.mean() for one in samples])
+            figures.setdefault(name, {})[f"{rows} rows"] = f"{share:.1%}"
+    show("Small clean samples, by n-grams alone: the share flagged", pd.DataFrame(figures).T.rename_axis("set"))
+
+
 def run():
+    small_sets()
     cases, figures = panel("text_and_tag_cases"), {}
     for name in cases.TEXTS:
         frame = cases.text_case(name)

@@ -20,8 +20,8 @@ from labelsieve_client import (
     InvalidInputError,
     LabelSieveError,
     UnavailableError,
+    parts,
 )
-from labelsieve_client import images as image_chunks
 from tests.support import samples
 from tests.support.answers import as_json, post
 from tests.support.programs import Service, free_port
@@ -124,7 +124,7 @@ def test_the_asyncio_client_gives_the_same_answers_and_errors(service, client):
     [{}, {"top_k": 3}, {"top_k": 0}, {"threshold": 0.6}, {"false_discovery_rate": 0.2}, {"false_discovery_rate": 0}],
 )
 def test_images_sent_in_several_calls_get_the_answer_of_one(client, model, monkeypatch, cut):
-    monkeypatch.setattr(image_chunks, "CHUNK_IMAGES", 4)
+    monkeypatch.setattr(parts, "CHUNK_IMAGES", 4)
     images, labels, _ = samples.pictures(24, wrong=14)
     labels[:4], images[9], images[12] = [None] * 4, b"broken", images[10]
 
@@ -135,7 +135,7 @@ def test_images_sent_in_several_calls_get_the_answer_of_one(client, model, monke
 
 
 def test_a_backbone_embeds_in_several_calls_and_judges_in_one(client, service, backbone_path, monkeypatch):
-    monkeypatch.setattr(image_chunks, "CHUNK_IMAGES", 7)
+    monkeypatch.setattr(parts, "CHUNK_IMAGES", 7)
     images, labels, wrong = samples.pictures(40, wrong=3)
     labels[5], images[20] = None, b"broken"
 
@@ -154,15 +154,15 @@ def test_embeddings_of_another_model_are_refused(client, backbone_path):
 
 
 def test_an_error_in_a_later_call_names_the_row_of_the_whole(client, monkeypatch):
-    monkeypatch.setattr(image_chunks, "CHUNK_IMAGES", 4)
+    monkeypatch.setattr(parts, "CHUNK_IMAGES", 4)
     images, labels, _ = samples.pictures(10)
     with pytest.raises(InvalidInputError, match=r"labels\[9\] has decimals"):
         client.detect_label_noise([*labels[:9], 0.5], images=images, model="shapes")
 
 
 def test_calls_are_split_by_size_too(monkeypatch):
-    monkeypatch.setattr(image_chunks, "CHUNK_BYTES", 10)
-    assert [len(chunk) for chunk in image_chunks.chunks_of([bytes(30), bytes(4), bytes(6), bytes(1)])] == [1, 2, 1]
+    monkeypatch.setattr(parts, "CHUNK_BYTES", 10)
+    assert [len(chunk) for chunk in parts.chunks_of([bytes(30), bytes(4), bytes(6), bytes(1)])] == [1, 2, 1]
 
 
 def test_it_retries_until_the_service_is_up():

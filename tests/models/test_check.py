@@ -102,3 +102,52 @@ def test_users_text_stays_text_in_a_notebook():
 def test_an_unknown_option_is_named():
     with pytest.raises(TypeError, match="no option 'sources'"):
         check(FLATS, "price", sources="town")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda frame: frame.astype({"town": "category"}),
+        lambda frame: frame.assign(town=pd.cut(frame.area, 3)),
+        lambda frame: pl.DataFrame(frame.to_dict("list")).cast({"town": pl.Categorical}),
+        lambda frame: frame.assign(town=pd.Series(["cut \ud83d", "b"] * 20, frame.index, object)),
+    ],
+)
+def test_categories_of_any_type_serve_as_features_and_as_labels(form):
+    assert check(form(FLATS), "price").flagged[9] and check(form(FLATS), "town").kind == "classes"
+
+
+def test_a_column_that_is_passed_as_the_labels_is_no_feature():
+    assert check(FLATS, FLATS.price).flagged[9]
+    for reference in (FLATS[10:], (FLATS[10:].drop(columns="price"), FLATS.price[10:].to_numpy())):
+        assert check(FLATS[9:10].drop(columns="price"), FLATS.price[9:10], reference=reference).flagged.all()
+
+
+def test_annotators_columns_may_have_any_names_and_any_spelling_of_true():
+    votes = pd.DataFrame({0: [True, False] * 15, 1: [True, False] * 15, 2: [1.0, 0.0] * 15})
+    for names in (votes.columns, [0, 1, 2]):
+        assert not check(votes, names).doubtful.any()
+    assert not check(votes[1:2], votes.columns, reference=votes).doubtful.any()
+    with pytest.raises(InputError, match="no column '7'"):
+        check(votes, [0, 7])
+
+
+def test_lists_of_whole_numbers_are_tags_unless_they_are_one_hot():
+    assert check(FLATS.assign(price=[[0, 5], [1, None]] * 20), "price").kind == "tags"
+    with pytest.raises(InputError, match="lists of 0 and 1"):
+        check(FLATS.assign(price=[[0, 1], [1, 0]] * 20), "price")
+    with pytest.raises(InputError, match="'cat' is not a list"):
+        check(FLATS.assign(price=["cat", *[["cat", "dog"]] * 39]), "price")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"kind": "number"}, "choose auto, numbers or classes"),
+        ({"threshold": 0.5}, "threshold does not apply to numbers"),
+        ({"reference": IRIS}, "In the reference: There is no column 'price'"),
+    ],
+)
+def test_an_option_that_does_not_fit_is_named(options, cause):
+    with pytest.raises(InputError, match=cause):
+        check(FLATS, "price", **options)

@@ -14,6 +14,7 @@ from labelsieve.phrases import listed, quoted
 # Missing among numbers, but ordinary as the name of a class.
 _NAMES_OF_CLASSES = {"none", "-"}
 _WHOLE_WITH_DECIMALS = re.compile(r"(-?\d+)[.,]0+")
+_TRUTHS = {"true": "1", "1": "1", "false": "0", "0": "0"}
 _LONGEST_SYMBOL, _LONGEST_CODE = 2, 5
 
 
@@ -34,7 +35,9 @@ def class_names(cells: pa.ChunkedArray, *, is_exact: bool = False, is_typed: boo
     is_literal = is_exact or is_typed
     gaps = [] if is_literal else _words_for_gaps(commonest_first)
     names = {cell: cell if is_literal else _without_decimals(cell) for cell in commonest_first if cell not in gaps}
-    merged = {} if is_exact else respellings(list(dict.fromkeys(names.values())), _meaning)
+    spellings = list(dict.fromkeys(names.values()))
+    are_truths = all(name.lower() in _TRUTHS for name in spellings)
+    merged = {} if is_exact else respellings(spellings, _truth if are_truths else _meaning)
     names = {cell: merged.get(name, name) for cell, name in names.items()}
 
     assumed = merged_notices(merged, "the classes (--exact-names keeps them apart)")
@@ -44,6 +47,10 @@ def class_names(cells: pa.ChunkedArray, *, is_exact: bool = False, is_typed: boo
     if not is_literal and (kept := [cell for cell in names if cell.lower() == "na"]):
         assumed.append(Notice("missing_words", f"Read {kept[0]!r} as a class; --missing {kept[0]} skips those rows."))
     return ClassNames(list(np.array(list(map(names.get, distinct)), dtype=object)[codes]), assumed)
+
+
+def _truth(name: str) -> str:
+    return _TRUTHS[name.lower()]
 
 
 def _meaning(name: str) -> str:

@@ -29,7 +29,7 @@ def _read_unpacked(content: bytes, known_column: str, options: FileOptions, limi
     if content.startswith(b"PAR1"):
         from labelsieve.io.parquet import read_parquet  # late, because its library takes long to load
 
-        return read_parquet(content, limits)
+        return read_parquet(content, known_column, limits)
     file = TextFile.of(content, options.encoding, limits)
     return _read_text(file, known_column, options, limits).assuming(*file.assumed)
 

@@ -32,7 +32,7 @@ def read_json_lines(file: TextFile, known_column: str, limits: Limits) -> Grid:
     check_size(rows, len(keys) * rows, limits)
     columns = ((key, _column_of([fields.get(key) for fields in objects.values()])) for key in keys)
     lines, rare = np.array(list(objects)), [key for key in counts if key not in keys]
-    return typed_grid(columns, lines, lambda keep: file.without(lines[~keep], lines[~keep]), limits, rare)
+    return typed_grid(columns, lines, lambda keep: file.without(lines[~keep], lines[~keep]), limits, rare, known_column)
 
 
 def _object_in(line: str, number: int) -> dict[str, Any]:

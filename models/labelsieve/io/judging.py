@@ -82,12 +82,12 @@ def request_for(
 
 def _kind_of(source: Source, options: CheckOptions, run: Run, reference: Source | None) -> tuple[Kind, str]:
     table = source.table
+    if options.kind not in ("auto", "numbers", "classes"):
+        raise InputError("kind is not usable; choose auto, numbers or classes.")
     if table and options.kind in ("auto", "classes") and table.has_tags:
         return "tags", "each is a set"
     if options.kind != "auto":
         return options.kind, "that was asked for"
-    if options.method != DEFAULT_METHOD or options.threshold is not None:
-        return "numbers" if options.threshold is None else "classes", "an option applies to those alone"
     if table is None:
         return "classes", "they are names"
     table = table.joined_with(reference.table) if reference and reference.table else table
@@ -97,6 +97,8 @@ def _kind_of(source: Source, options: CheckOptions, run: Run, reference: Source 
     if table.file.is_codes(table.label_column) or not table.file.is_mostly_numbers(table.label_column):
         return "classes", "they are names"
     numbers = table.numeric_labels()
+    if (options.method != DEFAULT_METHOD or options.threshold is not None) and not np.nansum(numbers % 1):
+        return "numbers" if options.threshold is None else "classes", "an option applies to those alone"
 
     def as_classes(rows: Indexes) -> Detection:
         _, _, data = _prepared(source, reference, is_for_classes=False)

@@ -76,8 +76,6 @@ class LabelledTable:
 
     def joined_with(self, reference: "LabelledTable") -> "LabelledTable":
         """Its rows, and then the reference's. A few new rows could not show how their columns are to be used."""
-        if not reference.file.has(self.label_name):
-            raise InputError(f"The reference has no column {self.label_name!r}; give both tables the same columns.")
         file = joined_tables(self.file, reference.file)
         joined = LabelledTable(file, self.label_name, self._options)
         joined.has_images, joined._ignored = self.has_images, dict(self._ignored)

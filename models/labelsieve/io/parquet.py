@@ -19,7 +19,7 @@ from labelsieve.threads import thread_count
 _STRINGS = (pa.string(), TEXT, pa.string_view())
 
 
-def read_parquet(content: bytes, limits: Limits) -> Grid:
+def read_parquet(content: bytes, known_column: str, limits: Limits) -> Grid:
     try:
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
         sizes = file.metadata
@@ -31,7 +31,9 @@ def read_parquet(content: bytes, limits: Limits) -> Grid:
             pa.BufferReader(content), metadata=sizes, read_dictionary=strings, coerce_int96_timestamp_unit="us"
         ).read(use_threads=thread_count() > 1)
         lines = np.arange(1, len(table) + 1)
-        return typed_grid(_columns_of(table), lines, lambda keep: with_rows(file, table, keep), limits)
+        return typed_grid(
+            _columns_of(table), lines, lambda keep: with_rows(file, table, keep), limits, label=known_column
+        )
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:

@@ -2,11 +2,13 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from labelsieve.data.columns import arrow_of
 from labelsieve.data.times import as_times
 from labelsieve.io.grid import TEXT, Grid, holds_files
 from labelsieve.io.table_file import TableFile
+from labelsieve.io.votes import ROW_AS_ITEM
 
 
 def joined_tables(new: TableFile, reference: TableFile) -> TableFile:
@@ -17,7 +19,10 @@ def joined_tables(new: TableFile, reference: TableFile) -> TableFile:
     def texts(at: int) -> pa.ChunkedArray:
         if (other := pairs[at]) is None:
             return pa.chunked_array([[""] * rows], TEXT)
-        return pa.chunked_array([*new.texts(at).chunks, *reference.texts(other).chunks], TEXT)
+        theirs = reference.texts(other)
+        if new.names[at] == ROW_AS_ITEM:  # each file numbers its own rows
+            theirs = pc.utf8_replace_slice(theirs, 0, 0, "reference ")
+        return pa.chunked_array([*new.texts(at).chunks, *theirs.chunks], TEXT)
 
     def column(at: int) -> pa.ChunkedArray:
         other = pairs[at]

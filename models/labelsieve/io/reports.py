@@ -61,7 +61,9 @@ def consensus(findings: Flagging) -> bytes:
 
 def check_has_a_label_a_row(table: LabelledTable) -> None:
     if table.file.row_numbers is not None:
-        raise InputError("A row with several labels would lose its right ones too; use --consensus or --report.")
+        raise InputError(
+            "A row with several labels has right ones too, and no one verdict; use --consensus or --report."
+        )
 
 
 def check_can_be_kept(table: LabelledTable) -> None:

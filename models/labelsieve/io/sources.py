@@ -1,6 +1,7 @@
 """Whatever a user points at, told apart: a table, a list of images, class folders or a detection set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -55,6 +56,15 @@ def read_content(
 ) -> Source:
     """Without its `path`, a file cannot lead to any other."""
     return source_of_table(read_table_file(content, _first_of(label), options, limits), label, options, path)
+
+
+@contextmanager
+def about_the_reference() -> Iterator[None]:
+    """Says which of two inputs a refusal is of."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"In the reference: {error}") from None
 
 
 def read_image_set(path: Path, label: str | None = None, options: TableOptions | None = None) -> ImageSet:

@@ -14,13 +14,13 @@ from labelsieve.io.grid import TEXT
 from labelsieve.phrases import quoted
 
 # As JSON and Python write a list of texts or whole numbers. An interval such as [1, 5) is none.
-_LIST = re.compile(r"""\[\s*(?:\]$|['"]|-?\d+\s*(?:,\s*-?\d+\s*)*(?:,\s*)?\]?$)""")
+_LIST = re.compile(r"""\[\s*(?:\]$|['"]|None|null|-?\d+\s*(?:\]$|,(?!.*\)$)))""")
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 
 
 def holds_lists(sample: pa.Array) -> bool:
     """`sample` has the starts of some cells."""
-    return len(sample) > 0 and all(map(_LIST.match, sample.unique().to_pylist()))
+    return sum(bool(_LIST.match(cell)) for cell in sample.to_pylist()) > len(sample) / 2
 
 
 def tag_sets(
@@ -31,6 +31,8 @@ def tag_sets(
         raise InputError("--tags is empty; give what stands between the tags, such as a comma.")
     coded = cells.combine_chunks().dictionary_encode()
     parsed = [_tags_in(cell, separator) for cell in coded.dictionary.to_pylist()]
+    if separator is None and set(chain.from_iterable(filter(None, parsed))) == {"0", "1"}:
+        raise InputError("The labels are lists of 0 and 1; write each row's class instead, or the names of its tags.")
     sets = [parsed[code] for code in coded.indices.to_pylist()]
     flat = pa.chunked_array([list(chain.from_iterable(filter(None, sets)))], TEXT)
     read = class_names(flat, is_exact=is_exact, is_typed=True)
@@ -44,7 +46,9 @@ def _tags_in(cell: str, separator: str | None) -> list[str] | None:
             with warnings.catch_warnings(action="ignore"):  # of escapes that only JSON has
                 # numpy writes no commas
                 tags = [ast.literal_eval(one) for one in _QUOTED.findall(cell)] or ast.literal_eval(cell)
-            return [str(tag).encode("utf-16", "surrogatepass").decode("utf-16").strip() for tag in tags]
+            return [
+                str(tag).encode("utf-16", "surrogatepass").decode("utf-16").strip() for tag in tags if tag is not None
+            ]
         except (ValueError, SyntaxError):
             pass
     if separator is not None:

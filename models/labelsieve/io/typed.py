@@ -10,6 +10,7 @@ from labelsieve.arrays import Indexes, Mask
 from labelsieve.data.columns import TIME_TYPE
 from labelsieve.io.grid import TEXT, Grid, as_texts, holds_files
 from labelsieve.io.sizes import check_size
+from labelsieve.io.spellings import folded
 from labelsieve.limits import Limits
 from labelsieve.phrases import listed
 
@@ -22,10 +23,11 @@ def typed_grid(
     only: Callable[[Mask], bytes] | None,
     limits: Limits,
     left_out: Iterable[str] = (),
+    label: str = "",
 ) -> Grid:
     """A column of `TEXT` is read as a CSV file's would be. Any other string stays a string."""
     names, originals, left_out = [], [], list(left_out)
-    for name, column in _flattened(columns):
+    for name, column in _flattened(columns, label):
         if pa.types.is_nested(column.type) and "[ns" in str(column.type):  # only pandas could make text of it
             left_out.append(name)
             continue
@@ -47,13 +49,16 @@ def typed_grid(
     )
 
 
-def _flattened(columns: Iterable[_Named]) -> Iterator[_Named]:
-    """A column of equally long lists of numbers, such as embeddings, becomes one column for each position."""
+def _flattened(columns: Iterable[_Named], label: str) -> Iterator[_Named]:
+    """A column of equally long lists of numbers, such as embeddings, becomes one column for each position.
+
+    Lists of texts, and those that are the label, are tags.
+    """
     for name, column in columns:
         if isinstance(column.type, pa.BaseExtensionType):
             column = column.cast(column.type.storage_type)
         is_list = isinstance(column.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
-        is_list = is_list and column.type.value_type not in (pa.string(), TEXT)  # those are tags
+        is_list = is_list and column.type.value_type not in (pa.string(), TEXT) and folded(name) != folded(label)
         lengths = pc.list_value_length(column).drop_null().unique().to_pylist() if is_list else []
         if len(lengths) == 1 and lengths[0]:
             yield from ((f"{name}[{at}]", pc.list_element(column, at)) for at in range(lengths[0]))

@@ -12,7 +12,7 @@ from labelsieve.io.grid import TEXT
 from labelsieve.io.options import TableOptions
 from labelsieve.io.table_file import TableFile
 
-_LABEL, _SOURCE, _ITEM = "the labels", "their columns", "their rows"
+_LABEL, _SOURCE, ROW_AS_ITEM = "the labels", "their columns", "their rows"
 
 
 def with_a_row_for_each_vote(
@@ -31,7 +31,7 @@ def with_a_row_for_each_vote(
     cells = pa.chunked_array([chunk for one in texts for chunk in one.chunks], TEXT).take(annotators * file.rows + rows)
     added = {_LABEL: cells, _SOURCE: pa.chunked_array([[file.names[at] for at in columns]], TEXT).take(annotators)}
     if options.item is None:
-        added[_ITEM] = pa.chunked_array([rows + 1])
+        added[ROW_AS_ITEM] = pa.chunked_array([rows + 1])
 
     others = [at for at in range(len(file.names)) if at not in columns]
 
@@ -46,5 +46,5 @@ def with_a_row_for_each_vote(
         lines=file.grid.lines[rows],
         reread=reread,
     )
-    options = replace(options, item=options.item or _ITEM, source=_SOURCE)
+    options = replace(options, item=options.item or ROW_AS_ITEM, source=_SOURCE)
     return TableFile(grid, file.whole, file.is_data, rows + 1), _LABEL, options

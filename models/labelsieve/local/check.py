@@ -1,8 +1,8 @@
 """The one way in, for a file or a frame whose kind of label is not stated."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import fields, replace
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from labelsieve.io.findings import Flagging
 from labelsieve.io.frames import table_of_frame
 from labelsieve.io.judging import judge_source, request_for
 from labelsieve.io.options import TableOptions
-from labelsieve.io.sources import Source, read_source, source_of_table
+from labelsieve.io.sources import DEFAULT_LABEL, Source, about_the_reference, read_source, source_of_table
 from labelsieve.local.models import Model, cache_for, with_models
 from labelsieve.pipeline import run
 
@@ -52,6 +52,9 @@ def check(
     for name in options.keys() & {"ignore", "text", "missing"}:
         values = options[name]
         options[name] = list(map(str, values if isinstance(values, list | tuple) else [values]))
+    options |= {
+        name: str(options[name]) for name in ("source", "item", "groups", "images") if options.get(name) is not None
+    }
     reading = TableOptions(**{name: options[name] for name in options.keys() & reading_names})
     checking = CheckOptions(**{name: options[name] for name in options.keys() & check_names})
 
@@ -60,7 +63,7 @@ def check(
         return run(request, Context(cache=cache_for(request)))
 
     source = _source_of(table, label, reading)
-    known = None if reference is None else _source_of(reference, label, reading)
+    known = None if reference is None else _reference_of(reference, label, table, reading)
     request, kind, reason = request_for(source, checking, run_here, known)
     findings: Flagging = judge_source(source, replace(request, explain=True), run_here, known)
     labels, result = findings.labels, findings.result
@@ -80,32 +83,71 @@ def check(
 
 
 def _source_of(table: Any, label: Any, reading: TableOptions) -> Source:
-    is_a_name = label is None or isinstance(label, str | int)
-    names: Sequence[str] | None = None if label is None else [str(label)] if is_a_name else label
+    names = _column_names_in(label, table)
     if isinstance(table, str | os.PathLike):
-        if not (is_a_name or (isinstance(label, list | tuple) and all(isinstance(one, str) for one in label))):
+        if names is None:
             raise InputError("label is not a column's name; for a file, name the column.")
         return read_source(Path(table), names, reading)
-    file = table_of_frame(table, {})
-    if not (
-        is_a_name or (isinstance(label, list | tuple) and all(isinstance(one, str) and file.has(one) for one in label))
-    ):
-        if mismatch := index_mismatch(FilterRequest(table, label)):
-            raise InputError(mismatch)
-        file, names = table_of_frame(table, {_GIVEN_LABELS: label}), [_GIVEN_LABELS]
+    if names is not None:
+        file = table_of_frame(table, names[0] if names else DEFAULT_LABEL)
+    elif mismatch := index_mismatch(FilterRequest(table, label)):
+        raise InputError(mismatch)
+    elif getattr(label, "ndim", 1) > 1:
+        raise InputError("label has several columns; put them in the table, and give their names.")
+    else:
+        names = [_name_of_labels(label)]
+        file = table_of_frame(table, names[0], label)
     # A frame's paths lead from the working folder.
     return source_of_table(file, names, reading, Path("frame"))
+
+
+def _column_names_in(label: Any, table: Any) -> list[str] | None:
+    """None where it holds the labels themselves. A few names, of which some are the table's, are not those."""
+    if label is None or isinstance(label, str | Integral):
+        return [] if label is None else [str(label)]
+    columns = getattr(table, "column_names", getattr(table, "columns", ()))
+    if isinstance(label, tuple) and label in list(columns):
+        return [str(label)]
+    is_a_list = isinstance(label, list | tuple) or type(label).__name__.endswith("Index")
+    if is_a_list and (isinstance(table, str | os.PathLike) or 0 < len(label) <= len(columns) != 0):
+        names = list(map(str, label))
+        return names if not len(columns) or (len(label) != len(table) and set(names) & set(map(str, columns))) else None
+    return None
+
+
+def _name_of_labels(labels: Any) -> str:
+    return _GIVEN_LABELS if getattr(labels, "name", None) in (None, "") else str(labels.name)
+
+
+def _reference_of(reference: Any, label: Any, table: Any, reading: TableOptions) -> Source:
+    """Where the table's labels came beside it, the reference's are in a column of their name, or beside it too."""
+    with about_the_reference():
+        if isinstance(reference, tuple):
+            features, labels = reference
+            name = (
+                _name_of_labels(label)
+                if (names := _column_names_in(label, table)) is None
+                else (names or [DEFAULT_LABEL])[0]
+            )
+            return source_of_table(table_of_frame(features, name, labels), name, reading, Path("frame"))
+        return _source_of(
+            reference, _name_of_labels(label) if _column_names_in(label, table) is None else label, reading
+        )
 
 
 def _as_spelled(table: Any, label: Any, findings: Flagging, result: Detection) -> tuple[Any, Detection]:
     """In a frame, the class 3 is a number and not its name."""
     assert findings.table is not None
     frame, name = frame_of(table), findings.table.label_name
-    column = frame.columns[frame.names.index(name)] if frame and name in frame.names else label
-    if column is None or isinstance(column, str):
+    if _column_names_in(label, table) is None:
+        cells = exact_cells(label)
+    elif frame and name in frame.names:
+        cells = exact_cells(frame.columns[frame.names.index(name)])
+    else:
         return findings.labels, result
-    cells = exact_cells(table[name] if hasattr(table, "iloc") and name in table else column)
-    spelled = {name: cell for name, cell in zip(findings.labels, cells, strict=True) if not isinstance(cell, str)}
+    spelled = {
+        name: cell for name, cell in zip(findings.labels, cells, strict=True) if isinstance(cell, Real | np.bool_)
+    }
 
     def respelled(names: Any) -> Any:
         return np.fromiter((None if name is None else spelled.get(name, name) for name in names), object)

@@ -15,7 +15,7 @@ from labelsieve.io.findings import Flagging
 from labelsieve.io.images.image_set import ImageSet
 from labelsieve.io.judging import judge_source, request_for
 from labelsieve.io.options import TableOptions
-from labelsieve.io.sources import Label, read_source
+from labelsieve.io.sources import Label, about_the_reference, read_source
 from labelsieve_service.cli import summary, terminal
 from labelsieve_service.cli.engine import Engine
 from labelsieve_service.cli.options import EngineOptions, Outputs
@@ -35,7 +35,8 @@ def find_and_deliver(
         check_share("--fail-above", outputs.fail_above)
     with terminal.working("Reading"):
         source = read_source(path, label, reading)
-        reference = None if reference_path is None else read_source(reference_path, label, reading)
+        with about_the_reference():
+            reference = None if reference_path is None else read_source(reference_path, label, reading)
     for name in ("groups", "item", "source", "tags"):
         if getattr(reading, name) and not source.table:
             raise InputError(f"--{name} needs a table; list the images in one, with a column for that.")

@@ -10,7 +10,7 @@ from labelsieve.api.requests import Request
 from labelsieve.io.judging import judge_source
 from labelsieve.io.options import FileOptions, TableOptions
 from labelsieve.io.reports import WRITERS
-from labelsieve.io.sources import read_content
+from labelsieve.io.sources import about_the_reference, read_content
 from labelsieve.io.table_file import read_table_file
 from labelsieve_service.core import Core
 from labelsieve_service.rest_api.answers import json_response
@@ -26,7 +26,8 @@ class Column:
 def judge_upload(kind: type[Request[Any]], form: dict[str, Any], core: Core) -> Response:
     reading, limits = picked(TableOptions, form), core.context.limits
     source = read_content(form["file"], form["label"], reading, limits)
-    reference = read_content(form["reference"], form["label"], reading, limits) if form["reference"] else None
+    with about_the_reference():
+        reference = read_content(form["reference"], form["label"], reading, limits) if form["reference"] else None
     explain = form["explain"] or form.get("download") == "report"
     request = kind(**vars(picked(kind.options_type, form)), model=form["model"], explain=explain)
     findings = judge_source(source, request, core.run, reference)

@@ -50,6 +50,16 @@ def test_texts_that_say_nothing_of_the_labels_flag_nothing():
     assert "weak_model" in codes_of(classes) and "weak_features" in codes_of(numbers)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_few_texts_that_say_little_keep_their_labels(seed):
+    rng, labels = np.random.default_rng(seed), np.arange(60) % 4
+    texts = [
+        " ".join(f"w{word}" for word in [*rng.integers(150, size=25), *(20 * one + rng.integers(20, size=4))])
+        for one in labels
+    ]
+    assert detect_label_noise(labels, texts=texts).flagged.sum() <= 1
+
+
 def test_an_empty_text_is_skipped_and_a_huge_or_odd_one_is_refused():
     result = detect_label_noise(LABELS, texts=[*TEXTS[:-3], " \n", None, "cut short \ud83d"])
     assert [(row.index, row.reason) for row in result.skipped] == [(row, "The text is empty.") for row in (297, 298)]

@@ -57,7 +57,7 @@ def test_dates_and_durations_are_judged_and_shown_as_such(label, parse, tmp_path
         "filter", "t.csv", "--label", label, "--report", "there.csv", "--server", service.target, cwd=tmp_path
     )
     report = pd.read_csv(tmp_path / "here.csv")
-    assert report.row[report.flagged].tolist() == [10] and f"row 10: {report.label[9]}, where" in run.stdout
+    assert report.row[report.flagged].tolist() == [10] and f"The label is {report.label[9]}, where" in run.stdout
     assert (parse(report.label) == flights[label]).all() and not run.stderr
     assert abs(flights[label][9] - parse(report.suggested[9]) - pd.Timedelta(hours=5)) < pd.Timedelta(minutes=30)
     assert (tmp_path / "here.csv").read_bytes() == (tmp_path / "there.csv").read_bytes()
@@ -123,7 +123,8 @@ def test_the_summary_says_why_and_a_pipeline_can_fail_on_it(table):
 
     assert (told.returncode, failed.returncode) == (0, 1)
     assert (
-        re.search(r"row 2: \S+, where rows like it have \S+ to \S+", told.stdout) and "numbers: a, b, c" in told.stdout
+        re.search(r"row 2 \[line 3\]: The label is \S+, where rows like it \(a .*\) have \S+ to", told.stdout)
+        and "numbers: a, b, c" in told.stdout
     )
     assert sorted(row["row"] for row in json.loads(failed.stdout)["worst"]) == [1, 2, 3]
     rows = pd.read_csv(suggestions)

@@ -18,8 +18,8 @@ AT_CHANCE = Notice(
 )
 _WEAK = Notice(
     "weak_model",
-    "Many labels differ from their predictions in ways that chance or the model's own mistakes could explain. "
-    "They are not flagged; the likeliest errors among them are marked doubtful.",
+    "Many labels that are not flagged differ from their predictions, in ways that chance or the model's own mistakes "
+    "could explain. The likeliest errors among them are marked doubtful.",
 )
 _SWAPPED = Notice(
     "class_order",

@@ -18,6 +18,7 @@ from labelsieve.tasks.classes.verdicts import Verdicts
 POSTERIOR = Path(__file__).with_name("posterior.npz")
 # One half is the cut that makes the fewest mistakes. The margin is there because a lost right label is the worse one.
 FLAG_ABOVE = 0.55
+_SMALL_SET, _MOST_CAUTION = 1000, 1.5
 # Puts a row out of reach of every cut on the probability, and keeps its rank among its like.
 _SHARE_LEFT_WHEN_EXCUSED = 0.1
 
@@ -77,12 +78,21 @@ def judge(
     probability[is_excused] *= _SHARE_LEFT_WHEN_EXCUSED
     is_open = verdicts.differs & ~is_excused
 
-    # A table's labels may be outcomes. The less its features decide them, the surer a flag must be.
-    caution = float(posterior.caution) if source.kind == "table" else 0
-    flagged = is_open & (probability > FLAG_ABOVE + caution * verdicts.error_rate(1 - probability))
+    flagged = is_open & (probability > FLAG_ABOVE + _caution(verdicts, probability, source, posterior))
     doubtful = flagged | (is_open & ((probability > doubt_threshold(probability)) | in_odd_cohorts(is_open, cohorts)))
     warnings = [cause] if cause else diagnoses.blind_spots(verdicts, flagged)
     return ClassJudgement.of(verdicts, probability, flagged, doubtful, warnings)
+
+
+def _caution(verdicts: Verdicts, probability: Floats, source: Source, posterior: Posterior) -> float:
+    """How much surer a flag must be where the classifier is often wrong.
+
+    A table's labels may be outcomes. And in a small set of texts or images, its mistakes do not fade as it gets surer.
+    """
+    if source.kind == "table":
+        return float(posterior.caution) * verdicts.error_rate(1 - probability)
+    smallness = min(_MOST_CAUTION, (_SMALL_SET / len(probability)) ** 2) * (source.kind == "embeddings")
+    return smallness and smallness * verdicts.error_rate(np.ones(len(probability)))
 
 
 def _monotone(probability: Floats, pair: Indexes, own: Floats) -> Floats:

@@ -71,7 +71,7 @@ def blocks_against(referenced: Referenced, rows: Rows, cache: Cache) -> tuple[It
             errors = np.abs(other.forward(labels[chosen]) - middle)
             errors = np.minimum(errors, np.quantile(errors[is_known], 0.95))
             forest = grow_forest(
-                points, lambda _: middle, errors, is_known * 1.0, folds, trees=10, leaf_rows=5, seed=rows.seed
+                points, lambda _: middle, errors, is_known.astype(float), folds, trees=10, leaf_rows=5, seed=rows.seed
             )
             return _Fixed(points, Forecast(middle, [np.minimum(disagreement, 1), forest.votes.mean(axis=1)]))
 
