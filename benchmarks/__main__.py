@@ -10,6 +10,7 @@ NAMES = [
     "class_cut",
     "paper_recipe",
     "resnet20",
+    "gpu",
     "cleaning_loop",
     "class_tables",
     "backbone",

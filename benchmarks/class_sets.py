@@ -28,9 +28,9 @@ from benchmarks.embeddings import case_embeddings, encoded_texts
 from benchmarks.known_sets import family_of, log_uniform, made_from
 from benchmarks.resnet20 import model_file
 from labelsieve import ImageModel
-from labelsieve.cache import NoCache
 from labelsieve.encoders.images import encode_images
 from labelsieve.learning.encoding import standardised
+from labelsieve.store import NoCache
 from labelsieve.tasks.classes.calibration import Calibration
 from labelsieve.tasks.classes.cross_validation import CrossValidation
 from labelsieve.tasks.classes.signals import Source

@@ -10,7 +10,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.metrics import f1_score
 
 from benchmarks.common import panel, save_plot, show, subplots
-from labelsieve.cache import NoCache
+from labelsieve.store import NoCache
 from labelsieve_service.cache.memory import MemoryCache
 from tests.support.answers import with_cache
 

@@ -1,36 +1,22 @@
 """Remembering predictions. They are a pure function of their inputs, so a hash of the inputs names them."""
 
 import ast
-import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 from blake3 import blake3
 
 from labelsieve.arrays import Array
+from labelsieve.cache_entries import packed, unpacked
+from labelsieve.parts import resumable
+from labelsieve.processor import processor_kind
+from labelsieve.store import Cache, NoCache
 
 KeyPart = Array | bytes | str | int | None
-
-
-class Cache(Protocol):
-    """A store that may forget anything and never fails."""
-
-    def read(self, keys: Sequence[str]) -> list[Array | None]: ...
-
-    def write(self, entries: Mapping[str, Array]) -> None: ...
-
-
-class NoCache:
-    def read(self, keys: Sequence[str]) -> list[Array | None]:
-        return [None] * len(keys)
-
-    def write(self, entries: Mapping[str, Array]) -> None:
-        pass
 
 
 @dataclass(frozen=True)
@@ -43,6 +29,8 @@ class Computation:
     patterns: tuple[str, ...]
     libraries: tuple[str, ...]
     folder: Path = Path(__file__).parent
+    # A last bit can tip a tree's split or an int8 rounding, so unlike processors share no predictions.
+    is_by_processor: bool = True
 
     def key(self, *parts: KeyPart) -> str:
         digest = self._digest.copy()
@@ -59,6 +47,7 @@ class Computation:
     @cached_property
     def _digest(self) -> blake3:
         digest = blake3(" ".join(map(version, self.libraries)).encode())
+        digest.update(processor_kind().encode() if self.is_by_processor else b"")
         for path in sorted(path for pattern in self.patterns for path in self.folder.glob(pattern)):
             digest.update(_logic_of(path) if path.suffix == ".py" else path.read_bytes())
         return digest
@@ -82,7 +71,8 @@ def cached_predictions(cache: Cache, inputs: Sequence[KeyPart], predict: Callabl
     [found] = cache.read([key])
     if found is not None:
         return found, True
-    computed = predict()
+    with resumable(key):
+        computed = predict()
     cache.write({key: computed})
     return computed, False
 
@@ -91,13 +81,8 @@ def cached_arrays(
     cache: Cache, inputs: Sequence[KeyPart], compute: Callable[[], dict[str, Array]]
 ) -> tuple[dict[str, Array], bool]:
     """The same for several arrays, which share one entry."""
-
-    def packed() -> Array:
-        np.savez(content := io.BytesIO(), allow_pickle=False, **compute())
-        return np.frombuffer(content.getbuffer(), np.uint8)
-
-    entry, cached = cached_predictions(cache, inputs, packed)
-    return dict(np.load(io.BytesIO(entry.tobytes()), allow_pickle=False)), cached
+    entry, cached = cached_predictions(cache, inputs, lambda: packed(compute()))
+    return unpacked(entry), cached
 
 
 def _logic_of(path: Path) -> bytes:

@@ -23,6 +23,16 @@ def decode(key: str, value: object) -> Array | None:
     return array
 
 
+def packed(arrays: dict[str, Array]) -> Array:
+    """Several arrays as one."""
+    np.savez(content := io.BytesIO(), allow_pickle=False, **arrays)
+    return np.frombuffer(content.getbuffer(), np.uint8)
+
+
+def unpacked(entry: Array) -> dict[str, Array]:
+    return dict(np.load(io.BytesIO(entry.tobytes()), allow_pickle=False))
+
+
 def _checksum(key: str, content: bytes) -> bytes:
     """It covers the key, so that a sound entry under the wrong name is rubbish too."""
     return blake3(key.encode()).update(content).digest()

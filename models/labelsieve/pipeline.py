@@ -20,6 +20,8 @@ from labelsieve.explain.bad_sources import bad_source_notices
 from labelsieve.explain.label_copies import copy_notices, label_copies
 from labelsieve.explain.reasons import explanations
 from labelsieve.limits import Limits
+from labelsieve.parts import keeping_parts_in
+from labelsieve.progress import reporting_to, stage
 from labelsieve.tasks.classes.task import ClassTask
 from labelsieve.tasks.numbers.task import EstimateTask, FilterTask
 from labelsieve.tasks.tags.task import TagTask
@@ -36,6 +38,11 @@ TASKS: dict[type, type[Task[Any, Any, Any, Any]]] = {
 
 
 def run(request: Request[Answer], context: Context = PLAIN_CONTEXT) -> Answer:
+    with reporting_to(context.progress), keeping_parts_in(context.parts):
+        return _run(request, context)
+
+
+def _run(request: Request[Answer], context: Context) -> Answer:
     kind = _task_for(request, context.limits)
     check_whole("seed", request.seed)
     cut = Cut.of(request)
@@ -67,7 +74,8 @@ def run(request: Request[Answer], context: Context = PLAIN_CONTEXT) -> Answer:
         )
     result = task.result(shared, judgement, flagged)
     if request.explain:
-        result = replace(result, explanations=explanations(dataset, result, request.seed))
+        with stage("Explaining", 1):
+            result = replace(result, explanations=explanations(dataset, result, request.seed))
     result.with_origin(origin_of(request))
     return result
 

@@ -1,5 +1,6 @@
 """Parallel work whose answer does not depend on the number of threads."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Iterable
@@ -8,8 +9,9 @@ from contextlib import ExitStack
 from functools import cache
 from typing import TypeVar
 
-import joblib
 from threadpoolctl import ThreadpoolController
+
+from labelsieve.cgroup import cpu_limit
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -17,9 +19,15 @@ Answer = TypeVar("Answer")
 
 def thread_count() -> int:
     """The container's CPU limit, or OMP_NUM_THREADS where that is lower."""
-    available: int = joblib.cpu_count()
+    available = _usable_cpus()
     asked = os.environ.get("OMP_NUM_THREADS", "")
     return max(1, min(available, int(asked))) if asked.isdecimal() else available
+
+
+@cache
+def _usable_cpus() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return math.ceil(min(allowed, cpu_limit()))
 
 
 def in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:

@@ -10,7 +10,8 @@ from functools import partial
 import uvicorn
 from grpc_health.v1 import health
 
-from labelsieve.cache import ENCODING, PREDICTING, TEXT_ENCODING, Cache
+from labelsieve.cache import ENCODING, PREDICTING, TEXT_ENCODING
+from labelsieve.store import Cache
 from labelsieve_service.cache.flights import Flights
 from labelsieve_service.cache.memory import MemoryCache
 from labelsieve_service.cache.shared import RedisCache

@@ -9,6 +9,7 @@ from labelsieve.api.results import PlantedErrors, SelfTest
 from labelsieve.arrays import Array, Floats, Indexes, Mask
 from labelsieve.decide.cuts import Cut
 from labelsieve.decide.judgement import Judgement
+from labelsieve.progress import steps
 from labelsieve.randomness import generator
 
 # More errors are easier to recognise than few, so only a few go into one copy.
@@ -41,7 +42,7 @@ def run_self_test(
     cut = replace(cut, top_k=None, false_discovery_rate=None if planting.is_row_by_row else cut.false_discovery_rate)
     copies, count = (1, len(candidates)) if planting.is_row_by_row else _plan(planting)
     sizes, caught = [], []
-    for wanted in np.arange(copies * count).reshape(copies, count) % len(planting.sizes):
+    for wanted in steps("Testing itself", list(np.arange(copies * count).reshape(copies, count) % len(planting.sizes))):
         rows = rng.choice(candidates, count, replace=False)
         labels, planted = planting.plant(rows, wanted, rng)
         sizes.append(planted)

@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from labelsieve.api.results import Embeddings, Skipped
-from labelsieve.arrays import Array
 from labelsieve.cache import ENCODING
 from labelsieve.context import PLAIN_CONTEXT, Context
 from labelsieve.data.dataset import Dataset, Labels
 from labelsieve.data.images import ImageSource, UnreadableImage, content_of, read_image_list
+from labelsieve.encoders.decoding import Pixels
 from labelsieve.encoders.model import ImageModel
 from labelsieve.encoders.outputs import fill_outputs
 from labelsieve.encoders.white_levels import UNKNOWN, WhiteLevels, brightest, is_deep, white_levels_of
@@ -64,13 +65,15 @@ def _encoded(
             failures[row] = str(error)
             return None
 
-    def run(row: int) -> Array | None:
+    def pixels_of(row: int) -> Pixels | None:
         try:
-            return model.run(preprocessing.pixels_of(content_of(sources[row]), context.limits.pixels))
+            return preprocessing.pixels_of(content_of(sources[row]), context.limits.pixels)
         except UnreadableImage as error:
             failures[row] = str(error)
             return None
 
-    is_cached = fill_outputs(values, list(sources), key_for, run, "Reading images", context)
+    is_cached = fill_outputs(
+        values, list(sources), key_for, partial(model.run_each, pixels_of), "Reading images", context
+    )
     skipped = [Skipped(*failure) for failure in sorted(failures.items())]
     return Embeddings(values, skipped, is_cached, model.hash, list(own))

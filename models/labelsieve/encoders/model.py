@@ -1,15 +1,18 @@
 """A trained model or a backbone for images, and loading a model of either kind."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from labelsieve.arrays import Array
 from labelsieve.encoders.card import ModelCard
 from labelsieve.encoders.decoding import Pixels
 from labelsieve.encoders.session import Session
 from labelsieve.encoders.text_model import TextModel, is_for_texts
 from labelsieve.errors import InputError
+from labelsieve.threads import in_parallel
 
 
 class ImageModel:
@@ -33,6 +36,9 @@ class ImageModel:
         """The output for one image. In a batch its last digits would depend on the images beside it."""
         [batch] = self._session.graph.run(None, {"images": self.card.preprocessing.normalised(pixels[None])})
         return np.asarray(batch[0])
+
+    def run_each(self, pixels_of: Callable[[int], Pixels | None], rows: Sequence[int]) -> list[Array | None]:
+        return in_parallel(lambda row: None if (pixels := pixels_of(row)) is None else self.run(pixels), rows)
 
 
 def load_model(path: str | Path) -> ImageModel | TextModel:

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from labelsieve.arrays import Array
 from labelsieve.context import Context
-from labelsieve.threads import in_parallel
 
 _ROWS_A_STEP = 64
 
@@ -16,7 +15,7 @@ def fill_outputs(
     values: NDArray[np.float32],
     rows: Sequence[int],
     key_for: Callable[[int], str | None],
-    run: Callable[[int], Array | None],
+    run: Callable[[Sequence[int]], Sequence[Array | None]],
     stage: str,
     context: Context,
 ) -> bool:
@@ -31,13 +30,13 @@ def fill_outputs(
         new = {key: row for row, key in keys.items() if key not in outputs}
         outputs |= zip(new, context.cache.read(list(new)), strict=True)
         missing = [key for key in new if outputs[key] is None]
-        outputs |= zip(missing, in_parallel(run, map(new.__getitem__, missing)), strict=True)
+        outputs |= zip(missing, run([new[key] for key in missing]), strict=True)
         if computed := {key: output for key in missing if (output := outputs[key]) is not None}:
             context.cache.write(computed)
             is_cached = False
         for row, key in keys.items():
             # A failure is found again for each row that has it, so that each gets its reason.
-            output = run(row) if outputs[key] is None and new.get(key) != row else outputs[key]
+            output = run([row])[0] if outputs[key] is None and new.get(key) != row else outputs[key]
             if output is not None:
                 values[row] = output
                 outputs[key] = values[row]

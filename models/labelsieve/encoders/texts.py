@@ -13,6 +13,7 @@ from labelsieve.data.texts import read_texts
 from labelsieve.encoders.outputs import fill_outputs
 from labelsieve.encoders.text_model import TextModel
 from labelsieve.errors import ModelError
+from labelsieve.threads import in_parallel
 
 
 def embed_texts(texts: Any, model: TextModel, context: Context = PLAIN_CONTEXT) -> Embeddings:
@@ -36,7 +37,7 @@ def _encoded(texts: list[str], model: TextModel, context: Context) -> Embeddings
         values,
         range(len(texts)),
         lambda row: TEXT_ENCODING.key(model.hash, texts[row].encode()),
-        lambda row: model.run(texts[row]),
+        lambda rows: in_parallel(model.run, [texts[row] for row in rows]),
         "Reading texts",
         context,
     )

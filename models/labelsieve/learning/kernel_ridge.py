@@ -12,6 +12,7 @@ from scipy.linalg import inv, solve
 
 from labelsieve.arrays import Array, Floats, Indexes, Mask
 from labelsieve.learning.content import Content
+from labelsieve.parts import kept_part
 from labelsieve.threads import in_parallel
 
 MOST_ROWS_IN_A_BLOCK = 6000
@@ -31,7 +32,7 @@ class KernelFit:
 class KernelRidge:
     def __init__(self, content: Content, groups: Indexes | None) -> None:
         rows = np.arange(content.parts[0].shape[0])
-        self._content, self._groups, self._penalty = content, rows if groups is None else groups, 0.0
+        self._content, self._groups, self.penalty = content, rows if groups is None else groups, 0.0
         self._blocks = [rows] if len(rows) <= MOST_ROWS_IN_A_BLOCK else _split(content.components(), rows)
 
     @property
@@ -42,13 +43,15 @@ class KernelRidge:
         return blocks
 
     def predict(self, targets: Floats, is_trusted: Mask) -> Floats:
-        return self.fit(targets, is_trusted).predictions
+        predictions, penalty = kept_part(lambda: [self.fit(targets, is_trusted).predictions, np.array(self.penalty)])
+        self.penalty = float(penalty)
+        return predictions
 
     def fit(self, targets: Floats, is_trusted: Mask) -> KernelFit:
         """`targets` are rows by any number. The first call's choose the penalty."""
         mean = targets[is_trusted].mean(axis=0) if is_trusted.any() else targets.mean(axis=0)
         centred = np.where(is_trusted[:, None], targets - mean, 0).astype(np.float32)
-        self._penalty = self._penalty or self._best_penalty(centred, is_trusted)
+        self.penalty = self.penalty or self._best_penalty(centred, is_trusted)
         residuals, duals = np.empty_like(centred), np.empty_like(centred)
 
         def fill(rows: Indexes) -> None:
@@ -64,7 +67,7 @@ class KernelRidge:
 
     def _inverse(self, rows: Indexes) -> Array:
         kernel = self._content.take(rows).kernel()
-        kernel[np.diag_indices(len(rows))] += self._penalty
+        kernel[np.diag_indices(len(rows))] += self.penalty
         return np.asarray(inv(kernel.T, overwrite_a=True, check_finite=False, assume_a="pos").T)
 
     def _best_penalty(self, targets: Array, is_trusted: Mask) -> float:

@@ -16,6 +16,7 @@ from labelsieve.learning.content import Content
 from labelsieve.learning.encoded import EncodedRows
 from labelsieve.learning.folds import FEWEST_FOLDS, FOLDS, assign_folds
 from labelsieve.learning.kernel_ridge import KernelRidge
+from labelsieve.progress import steps
 
 _LINEAR_PENALTY = 1.0
 _CELLS_AT_ONCE = 20_000_000
@@ -49,7 +50,7 @@ def fit_reference(
     model["stretch"] = importance[rows.owner] ** 0.25
     kernel = KernelRidge(rows.as_content(model["stretch"]).take(np.arange(known)), groups)
     columns, is_trusted = _with_intercept(rows.linear[:known]), is_usable
-    for is_refit in (False, True):
+    for is_refit in steps("Learning from the reference", (False, True)):
         used = columns * is_trusted[:, None]
         inverse = np.linalg.inv(used.T @ used + _LINEAR_PENALTY * np.eye(columns.shape[1]))
         model["line"] = inverse @ (used.T @ targets)

@@ -1,15 +1,17 @@
 """Making a pretrained model's file. Each download is announced first, on standard error."""
 
+import ctypes
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import orjson
 
+from labelsieve.encoders.model import ImageModel
 from labelsieve.errors import InputError, ModelError
-from labelsieve.local.extras import require_train_extra
+from labelsieve.local.extras import has_train_extra, require_train_extra
 
-NAME = "facebook/dinov2-small"
+NAME, REVISION = "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"
 SIZE = 168
 
 
@@ -26,12 +28,30 @@ def export(name: str, output: Path, purpose: str, *, size: int = SIZE, int8: boo
     from labelsieve.training import backbone, text_encoder
 
     is_for_images = name == NAME or _is_for_images(name)
-    _announce(name, backbone.FILES if is_for_images else text_encoder.FILES)
+    revision = REVISION if name == NAME else None
+    _announce(name, backbone.FILES if is_for_images else text_encoder.FILES, revision)
     print(f"Exporting {name} to {output}.", file=sys.stderr)
     if is_for_images:
-        backbone.export_backbone(name, output, size, int8=int8)
+        backbone.export_backbone(name, revision, output, size, int8=int8)
     else:
         text_encoder.export_text_encoder(name, output, int8=int8)
+
+
+def on_a_gpu() -> ImageModel | None:
+    """The default backbone, where CUDA works. The driver is looked for first, since torch takes seconds to import."""
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return None
+    if not has_train_extra():
+        return None
+    from labelsieve.training import backbone, devices, gpu_backbone
+
+    if (device := devices.device_for("auto")).type == "cpu":
+        return None
+    _announce(NAME, backbone.FILES, REVISION)
+    print(f"Embedding on {devices.name_of(device)}.", file=sys.stderr)
+    return gpu_backbone.GpuBackbone(NAME, REVISION, SIZE, device)
 
 
 def _is_for_images(name: str) -> bool:

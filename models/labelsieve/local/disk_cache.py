@@ -1,9 +1,10 @@
 """A cache of embeddings that outlives the process."""
 
 import os
+import shutil
 import sqlite3
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import diskcache
@@ -13,7 +14,6 @@ from labelsieve.arrays import Array
 from labelsieve.cache_entries import decode, encode
 
 _MAX_BYTES = 2 * 2**30
-_FAULTS = (OSError, sqlite3.Error, diskcache.Timeout)
 
 
 def cache_folder() -> Path:
@@ -21,23 +21,34 @@ def cache_folder() -> Path:
 
 
 class DiskCache:
-    """A folder that is full, read-only or damaged is a miss."""
+    """A folder that is full or read-only is a miss. A damaged one is also begun afresh."""
 
     def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._store: diskcache.Cache | None = None
-        with suppress(*_FAULTS):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._store = diskcache.Cache(folder, size_limit=_MAX_BYTES)
 
     def read(self, keys: Sequence[str]) -> list[Array | None]:
-        with suppress(*_FAULTS):
-            if self._store is not None:
-                return [decode(key, self._store.get(key)) for key in keys]
+        with self._tolerant():
+            return [decode(key, self._opened().get(key)) for key in keys]
         return [None] * len(keys)
 
     def write(self, entries: Mapping[str, Array]) -> None:
-        with suppress(*_FAULTS):
-            if self._store is not None:
-                with self._store.transact():
-                    for key, array in entries.items():
-                        self._store.set(key, encode(key, array))
+        with self._tolerant(), (store := self._opened()).transact():
+            for key, array in entries.items():
+                store.set(key, encode(key, array))
+
+    def _opened(self) -> diskcache.Cache:
+        if self._store is None:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._store = diskcache.Cache(self._folder, size_limit=_MAX_BYTES)
+        return self._store
+
+    @contextmanager
+    def _tolerant(self) -> Iterator[None]:
+        with suppress(OSError, sqlite3.Error, diskcache.Timeout):
+            try:
+                yield
+            except sqlite3.DatabaseError as error:
+                if type(error) is sqlite3.DatabaseError:  # its subclasses are for locks, space and rights
+                    self._store = None
+                    shutil.rmtree(self._folder)

@@ -52,7 +52,7 @@ def train(images: TrainingSet, job: Job) -> Trained:
     batch_size = int(np.clip(len(rows) // _FEWEST_STEPS_AN_EPOCH, 8, 64 if len(rows) < 50_000 else 256))
     steps = max(1, len(rows) // batch_size)
     learner = Learner(class_count, job, steps_to_average=steps)
-    scorer = Scorer(learner.averaged.module, flips=job.flips).eval()
+    scorer = Scorer(learner.averaged, flips=job.flips).eval()
 
     def probabilities_of(chosen: Tensor) -> Tensor:
         with torch.no_grad():

@@ -35,9 +35,16 @@ class _Embedder(nn.Module):
         return torch.cat([tokens[:, 0], tokens[:, 1:].mean(dim=1)], dim=1)
 
 
-def export_backbone(name: str, output: Path, size: int, *, int8: bool = False) -> None:
+def export_backbone(name: str, revision: str | None, output: Path, size: int, *, int8: bool = False) -> None:
+    network, card = load_backbone(name, revision, size, "int8" if int8 else "float32")
+    export(network, card, output, int8=int8)
+
+
+def load_backbone(
+    name: str, revision: str | None, size: int, precision: str = "float32"
+) -> tuple[nn.Module, ModelCard]:
     """`name` is a DINOv2 model on Hugging Face, or a folder that holds one. Images are resized to `size` squared."""
-    folder = folder_with(name, FILES)
+    folder = folder_with(name, FILES, revision)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -57,8 +64,9 @@ def export_backbone(name: str, output: Path, size: int, *, int8: bool = False) -
         cut=None,
         training={
             "backbone": Path(name).name if Path(name).is_dir() else name,
-            "precision": "int8" if int8 else "float32",
+            **({"revision": revision} if revision else {}),
+            "precision": precision,
             "version": __version__,
         },
     )
-    export(_Embedder(network.float(), size), card, output, int8=int8)
+    return _Embedder(network.float(), size), card

@@ -17,7 +17,8 @@ class Batches:
     def __init__(self, images: TrainingSet, preprocessing: Preprocessing, device: torch.device) -> None:
         self._device = device
         self._stored = images.pixels.reshape(len(images), *images.shapes[0])
-        fits = device.type == "cuda" and images.pixels.nbytes < _SHARE_OF_GPU_MEMORY * torch.cuda.mem_get_info()[0]
+        free_bytes = torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else 0
+        fits = images.pixels.nbytes < _SHARE_OF_GPU_MEMORY * free_bytes
         self._on_device = torch.tensor(self._stored, device=device) if fits else None
         self._mean, self._std = torch.tensor([preprocessing.mean, preprocessing.std], device=device)
 

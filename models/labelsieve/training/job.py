@@ -10,20 +10,21 @@ import torch
 from labelsieve.api.results import Skipped
 from labelsieve.arrays import Mask
 from labelsieve.cache import Computation
-from labelsieve.context import Progress
 from labelsieve.data.options import check_whole
 from labelsieve.encoders.card import ModelCard
 from labelsieve.errors import InputError
+from labelsieve.progress import Progress
 from labelsieve.tasks.classes.stored_cut import fit_stored_cut
 from labelsieve.training import auto, paper
 from labelsieve.training.checkpoint import Checkpoint
+from labelsieve.training.devices import device_for, name_of
 from labelsieve.training.export import export
 from labelsieve.training.recipe import Job, LossName
 from labelsieve.training.training_set import load_training_set
 from labelsieve.version import __version__
 
 RECIPES = {"auto": auto, "paper": paper}
-_TRAINING = Computation(("training/*.py",), ("torch",))
+_TRAINING = Computation(("training/*.py",), ("torch",), is_by_processor=False)
 
 
 @dataclass(frozen=True)
@@ -43,18 +44,19 @@ def train(
     learning_rate: float | None = None,
     flips: bool = True,
     seed: int = 0,
+    device: str = "auto",
     confirmed: Mask | None = None,
     progress: Progress = lambda stage, done, total: None,
 ) -> TrainingReport:
-    """Trains ResNet20 on `images` (file contents or paths), on CUDA where there is one, and writes the model.
+    """Trains ResNet20 on `images` (file contents or paths), and writes the model.
 
     `auto` keeps a checkpoint beside the output, and resumes from it when called again with the same arguments.
-    `flips` lets it mirror images. `confirmed` marks the labels that a person has checked.
+    `flips` lets it mirror images. `confirmed` marks the labels that a person has checked. `device` is cpu, cuda,
+    or auto for CUDA where that works; a checkpoint from one resumes on any other.
     """
     _check_options(recipe, loss, epochs, learning_rate, seed)
-    chosen = RECIPES[recipe]
+    chosen, used = RECIPES[recipe], device_for(device)
     training_set = load_training_set(images, labels, chosen.PREPROCESSING)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     options: dict[str, Any] = {
         "loss": loss,
         "epochs": epochs,
@@ -67,7 +69,7 @@ def train(
     checkpoint = Checkpoint(
         Path(f"{output}.checkpoint"), run=_TRAINING.key(training_set.digest, recipe, repr(options), checked)
     )
-    job = Job(**options, device=device, confirmed=checked, progress=progress, checkpoint=checkpoint)
+    job = Job(**options, device=used, confirmed=checked, progress=progress, checkpoint=checkpoint)
     with torch.random.fork_rng(devices=[]):  # the caller's generator stays as it was
         torch.default_generator.manual_seed(seed)
         trained = chosen.train(training_set, job)
@@ -79,7 +81,8 @@ def train(
         "loss": loss,
         "seed": seed,
         "images": len(training_set),
-        "device": device.type,
+        "device": used.type,
+        "device_name": name_of(used),
     }
     cut = fit_stored_cut(trained.probabilities, training_set.labels, list(training_set.classes))
     card = ModelCard(

@@ -15,4 +15,5 @@ def training_dtype(device: torch.device) -> torch.dtype:
 
 def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
     dtype = training_dtype(device)
-    return torch.autocast(device.type, dtype, enabled=dtype != torch.float32)
+    # A CUDA graph cannot use weights that were cast outside it.
+    return torch.autocast(device.type, dtype, enabled=dtype != torch.float32, cache_enabled=False)

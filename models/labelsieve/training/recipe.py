@@ -8,11 +8,10 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, one_hot
 
 from labelsieve.arrays import Floats, Mask
-from labelsieve.context import Progress
+from labelsieve.progress import Progress
 from labelsieve.training.checkpoint import Checkpoint
 
 LossName = Literal["ce", "mae"]
-# Called with the name of a stage, the steps done in it, and the steps that it has.
 
 
 @dataclass(frozen=True, kw_only=True)

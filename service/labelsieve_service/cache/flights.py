@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 
 from labelsieve.arrays import Array
-from labelsieve.cache import Cache
+from labelsieve.store import Cache
 from labelsieve_service.operating import metrics
 
 _Found = list[Array | None]

@@ -48,6 +48,6 @@ class Engine:
             return pipeline.run(request, Context(cache=cache_for(request), progress=progress))
 
     def embed(self, paths: list[Path]) -> Embeddings:
-        model = ImageModel(self.options.model or default_backbone(for_classes=True))
+        model = ImageModel(self.options.model) if self.options.model else default_backbone(for_classes=True)
         with terminal.progress_bars() as progress:
             return embed_images(paths, model, Context(cache=cache_for(DetectRequest(model=model)), progress=progress))

@@ -8,7 +8,7 @@ from rich import progress as bars
 from rich.console import Console
 
 from labelsieve.api.results import Notice, Skipped
-from labelsieve.context import Progress
+from labelsieve.progress import Progress
 
 _SKIPPED_TO_LIST = 5
 _LOG_LINES_A_STAGE = 10

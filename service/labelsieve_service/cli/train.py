@@ -1,5 +1,6 @@
 """`labelsieve train`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -21,6 +22,7 @@ def train(
     epochs: Annotated[int | None, Option(help="In place of the recipe's own number.")] = None,
     learning_rate: Annotated[float | None, Option(help="In place of the recipe's own rate.")] = None,
     flips: Annotated[bool, Option(help="Let auto mirror images. Turn it off for text, digits and arrows.")] = True,
+    device: Annotated[str, Option(help="cpu; cuda or cuda:N, which must work; or auto, for CUDA if it does.")] = "auto",
     seed: Seed = 0,
     label: ClassColumn = None,
     *,
@@ -38,8 +40,9 @@ def train(
     image_set = read_image_set(source, label, TableOptions(**vars(reading)))
     check_outputs([output], [source, *image_set.paths, *image_set.other_inputs])
     require_train_extra("Training")
-    from labelsieve.training import job
+    from labelsieve.training import devices, job
 
+    print(f"Training on {devices.described(device)}.", file=sys.stderr, flush=True)
     with terminal.progress_bars() as progress:
         report = job.train(
             image_set.sources,
@@ -51,6 +54,7 @@ def train(
             learning_rate=learning_rate,
             flips=flips,
             seed=seed,
+            device=device,
             progress=progress,
         )
     terminal.show_notices(

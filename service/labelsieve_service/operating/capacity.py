@@ -1,16 +1,15 @@
 """What the settings and the container allow."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import psutil
 
+from labelsieve.cgroup import memory_limit
 from labelsieve.limits import Limits
 from labelsieve.threads import thread_count
 from labelsieve_service.settings import Settings
 
 _MIB = 2**20
-_CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 # The rest is for the libraries' code, and for what a worker takes between two looks at it.
 _USABLE_SHARE = 0.8
 
@@ -25,7 +24,9 @@ class Capacity:
 
     @classmethod
     def of(cls, settings: Settings) -> "Capacity":
-        memory = (settings.max_memory_mb or int(_USABLE_SHARE * _memory_limit() / _MIB)) * _MIB
+        memory = (
+            settings.max_memory_mb or int(_USABLE_SHARE * min(psutil.virtual_memory().total, memory_limit()) / _MIB)
+        ) * _MIB
         # A body is held by the service and by its worker before any work is done on it.
         request_bytes = min(settings.max_request_mb, memory // 4 // _MIB) * _MIB
         limits = Limits(
@@ -40,8 +41,3 @@ class Capacity:
             unpacked_bytes=request_bytes,
         )
         return cls(thread_count(), memory, request_bytes, min(settings.cache_mb * _MIB, memory // 8), limits)
-
-
-def _memory_limit() -> int:
-    stated = [path.read_text().strip() for path in map(Path, _CGROUP_LIMITS) if path.is_file()]
-    return min([psutil.virtual_memory().total, *(int(text) for text in stated if text.isdecimal())])

@@ -2,7 +2,7 @@ import asyncio
 
 import numpy as np
 
-from labelsieve.cache import NoCache
+from labelsieve.store import NoCache
 from labelsieve_service.cache.flights import Flights
 
 

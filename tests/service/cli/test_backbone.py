@@ -9,13 +9,18 @@ import torch
 from PIL import Image
 
 from labelsieve import ImageModel, LabelSieveError
+from labelsieve.api.requests import DetectRequest
+from labelsieve.encoders.images import embed_images
 from labelsieve.local import backbones, extras
 from labelsieve.local.disk_cache import DiskCache, cache_folder
-from labelsieve.local.models import default_backbone
+from labelsieve.local.models import default_backbone, with_models
+from labelsieve.training.gpu_backbone import GpuBackbone
 from labelsieve_service.cli.engine import Engine
 from labelsieve_service.cli.options import EngineOptions
 from tests.support import samples
 from tests.support.programs import run_labelsieve
+
+NEEDS_A_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
 def test_the_export_agrees_with_the_original(backbone_path):
@@ -35,7 +40,7 @@ def test_the_export_agrees_with_the_original(backbone_path):
 def test_detect_without_a_model_exports_the_backbone_once_even_offline(backbone_path, tmp_path):
     images, labels, wrong = samples.pictures(30, wrong=2)
     names = samples.write_image_folder(tmp_path / "images", [*images, images[9]], [*labels, "disc"])
-    offline = {**os.environ, "HF_HUB_OFFLINE": "1"}
+    offline = {**os.environ, "HF_HUB_OFFLINE": "1", "CUDA_VISIBLE_DEVICES": ""}
 
     first, second = (
         run_labelsieve("detect", "images", "--report", "r.csv", cwd=tmp_path, env=offline) for _ in range(2)
@@ -45,7 +50,41 @@ def test_detect_without_a_model_exports_the_backbone_once_even_offline(backbone_
     assert "Exporting" in first.stderr and "Exporting" not in second.stderr and first.stdout == second.stdout
     assert rows.flagged.tolist() == [*wrong, True]
     assert rows.conflict.dropna().index.tolist() == [names[9], names[30]]
-    assert default_backbone(for_classes=True).stat().st_size < backbone_path.stat().st_size / 3
+    assert (cache_folder() / "dinov2-small-168-int8.onnx").stat().st_size < backbone_path.stat().st_size / 3
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_A_GPU)])
+def test_the_backbone_for_a_gpu_embeds_as_the_exported_one_whatever_is_in_its_batch(backbone_path, device):
+    images = [b"not an image", *samples.pictures(66)[0]]
+    model = GpuBackbone(backbones.NAME, backbones.REVISION, 84, torch.device(device))
+    together, exported = embed_images(images, model), embed_images(images[:4], ImageModel(backbone_path))
+    np.testing.assert_allclose(together.values[:4], exported.values, atol=0.05)
+    assert together.skipped == exported.skipped != [] and together.model_hash != exported.model_hash
+    assert (embed_images(images[9:10], model).values == together.values[9]).all()
+
+
+def test_a_damaged_default_encoder_is_made_again(encoder_path, monkeypatch, tmp_path):
+    monkeypatch.setenv("LABELSIEVE_CACHE_DIR", str(tmp_path))
+
+    def default_hash():
+        return with_models(DetectRequest(texts=["a"]), None, None, no_encoder=False).text_model.hash
+
+    sound = default_hash()
+    [path] = tmp_path.glob("*.onnx")
+    content = path.read_bytes()
+    for damaged in (content[:1000], content[:9_000_000] + bytes(8) + content[9_000_008:]):
+        path.write_bytes(damaged)
+        assert default_hash() == sound
+
+
+def test_a_damaged_disk_cache_is_begun_afresh(tmp_path):
+    DiskCache(tmp_path / "cache").write({"key": np.ones(3)})
+    for path in (tmp_path / "cache").iterdir():
+        path.write_bytes(b"rubbish" * 1000)
+    cache = DiskCache(tmp_path / "cache")
+    assert cache.read(["key"]) == [None]
+    cache.write({"key": np.ones(3)})
+    assert DiskCache(tmp_path / "cache").read(["key"])[0].tolist() == [1, 1, 1]
 
 
 def test_offline_and_without_the_model_it_says_so(tmp_path):

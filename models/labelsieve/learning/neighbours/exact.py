@@ -1,12 +1,15 @@
 """The nearest rows by float64 distance, and of equally near rows the earlier, whichever search proposed them."""
 
 import time
+from collections.abc import Sequence
 
 import numpy as np
 
 from labelsieve.arrays import Floats, Indexes
 from labelsieve.learning.neighbours.mutual import closest_in_each
 from labelsieve.learning.neighbours.searches import Closest, ProductSearch, Search, TreeSearch, compact_order
+from labelsieve.parts import kept_part
+from labelsieve.progress import steps
 from labelsieve.threads import in_parallel, single_threaded_blas
 
 # Beyond this, neither a tree nor a box rules much out.
@@ -35,11 +38,15 @@ class Neighbours:
     def in_each(self, parts: list[Indexes], count: int) -> list[Indexes]:
         """For each part, every row's `count` nearest members, nearest first. The parts share out the rows, in order."""
         parts = [self._without_spare_copies(members, count) for members in parts]
+        proposed: Sequence[Closest | None] = [None] * len(parts)
+
+        def nearest_in(at: int) -> Indexes:
+            return kept_part(lambda: [self._among(parts[at], min(count, len(parts[at])), proposed[at])])[0]
+
         with single_threaded_blas:
-            if self._can_prune or min(map(len, parts)) <= count:
-                return [self._among(members, min(count, len(members)), None) for members in parts]
-            proposed = closest_in_each(self._rough, [self._copy_of[members] for members in parts], count + 1)
-            return [self._among(members, count, first) for members, first in zip(parts, proposed, strict=True)]
+            if not self._can_prune and min(map(len, parts)) > count:
+                proposed = closest_in_each(self._rough, [self._copy_of[members] for members in parts], count + 1)
+            return list(map(nearest_in, steps("Finding neighbours", range(len(parts)))))
 
     def _among(self, members: Indexes, count: int, first: Closest | None) -> Indexes:
         found = np.empty((len(self._firsts), count), dtype=np.intp)

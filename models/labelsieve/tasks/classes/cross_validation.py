@@ -7,12 +7,13 @@ import numpy as np
 
 from labelsieve.api.results import ClassValue, Notice
 from labelsieve.arrays import Array, Floats, Indexes, Mask
-from labelsieve.cache import Cache, cached_predictions
+from labelsieve.cache import cached_predictions
 from labelsieve.learning.calendar import with_calendar
 from labelsieve.learning.duplicates import copy_groups, merged_groups
 from labelsieve.learning.folds import FOLDS
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.learning.outliers import winsorised
+from labelsieve.store import Cache
 from labelsieve.tasks.classes.judgement import ClassJudgement, judge
 from labelsieve.tasks.classes.probe import probe
 from labelsieve.tasks.classes.screening import running_numbers

@@ -16,6 +16,8 @@ from labelsieve.learning.folds import FEWEST_FOLDS, FOLDS, assign_folds
 from labelsieve.learning.kernel_ridge import KernelRidge
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.learning.ridge import kernel_columns, ridge_scores
+from labelsieve.parts import kept_part
+from labelsieve.progress import stage, steps
 from labelsieve.randomness import generator
 from labelsieve.tasks.classes import trees
 from labelsieve.tasks.classes.calibration import Calibration
@@ -45,7 +47,7 @@ def probe(
     The ridge models are fitted once more without the suspects. A confirmed label is never left out.
     """
     folds, targets = assign_folds(len(given), FOLDS, seed, groups, FEWEST_FOLDS), np.eye(class_count)[given]
-    with single_threaded_blas:
+    with single_threaded_blas, stage("Fitting models", 3) as advance:
         models: list[_Model] = []
         if table.content:
             models.append(partial(KernelRidge(table.content, groups).predict, targets))
@@ -54,14 +56,16 @@ def probe(
         if not table.is_component.all():
             ridges, others = _models_of_columns(table.without(table.is_component), targets, folds, seed)
             models += ridges
+        advance()
 
         scores = np.empty((len(models) + len(others), *targets.shape))
         scores[len(models) :] = np.reshape(others, scores[len(models) :].shape)
         is_trusted = np.ones(len(given), dtype=bool)
         for is_refit in (False, True):
-            for at, model in enumerate(models):
+            for at, model in steps("Fitting models", list(enumerate(models))):
                 scores[at] = model(is_trusted)
             calibration = Calibration.fit(scores, given)
+            advance()
             if is_refit or (is_trusted := ~calibration.suspects(scores, given) | confirmed).all():
                 break
     reliability = (_is_class_seen(given, folds) * completeness(table))[:, None]
@@ -84,10 +88,12 @@ def _models_of_columns(
     if table.is_embedding:
         others, kernel = [], kernel_columns(design.compressed, landmarks[:_LANDMARKS_FOR_EMBEDDINGS], sharpness=1.0)
     else:
-        votes, importance = trees.forest(design.compressed, given, class_count, folds, seed)
-        boosted = trees.boosted(design.compressed, given, class_count, folds)
+        with stage("Growing trees", 2) as advance:
+            votes, importance = kept_part(lambda: trees.forest(design.compressed, given, class_count, folds, seed))
+            advance()
+            boosted = kept_part(lambda: trees.boosted(design.compressed, given, class_count, folds))
         # Among very many classes, only the votes' logarithm tells a close second from an impossible class.
-        others = [votes, np.log(votes + 1 / class_count) if boosted is None else boosted]
+        others = [votes, *(boosted or [np.log(votes + 1 / class_count)])]
         relevance = np.sqrt(importance / (design.compressed.std(axis=0) + 1e-9))
         kernel = kernel_columns(design.compressed * relevance, landmarks[:_LANDMARKS_FOR_TABLES], sharpness=2.0)
     if design.many_valued:
@@ -96,9 +102,13 @@ def _models_of_columns(
     def ridge_on(columns: Floats, choices: Sequence[float]) -> _Model:
         penalties = list(choices)
 
-        def scores_of(is_trusted: Mask) -> Floats:
+        def fitted(is_trusted: Mask) -> list[Floats]:
             scores, chosen = ridge_scores(columns, targets, is_trusted.astype(np.float64), folds, penalties)
-            penalties[:] = [chosen]
+            return [scores, np.array([chosen])]
+
+        def scores_of(is_trusted: Mask) -> Floats:
+            scores, chosen = kept_part(lambda: fitted(is_trusted))
+            penalties[:] = chosen.tolist()
             return scores
 
         return scores_of

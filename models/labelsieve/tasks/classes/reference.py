@@ -7,10 +7,11 @@ import numpy as np
 
 from labelsieve.api.results import ClassValue
 from labelsieve.arrays import Array, Floats, Indexes, Mask
-from labelsieve.cache import Cache, cached_arrays
+from labelsieve.cache import cached_arrays
 from labelsieve.data.dataset import Dataset
 from labelsieve.learning.features import Referenced
 from labelsieve.learning.reference import fit_reference, scores_of_new_rows
+from labelsieve.store import Cache
 from labelsieve.tasks.classes.calibration import Calibration
 from labelsieve.tasks.classes.judgement import ClassJudgement, judge
 from labelsieve.tasks.classes.probe import as_log_probabilities, completeness

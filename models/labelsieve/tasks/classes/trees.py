@@ -46,13 +46,14 @@ def forest(points: Floats, given: Indexes, class_count: int, folds: Indexes, see
     return votes, shares_of(sum(in_parallel(fit, range(folds.max() + 1))))
 
 
-def boosted(points: Floats, given: Indexes, class_count: int, folds: Indexes) -> Floats | None:
+def boosted(points: Floats, given: Indexes, class_count: int, folds: Indexes) -> list[Floats]:
+    """One array, or none where the classes are too many."""
     if (settings := boosting_for(class_count)) is None:
-        return None
+        return []
     if class_count == 2:
         settings.update(objective="binary", num_class=1)
     found = boost(points, given, None, folds, **settings).predictions
-    return np.column_stack([1 - found, found]) if class_count == 2 else found
+    return [np.column_stack([1 - found, found]) if class_count == 2 else found]
 
 
 def boosting_for(class_count: int) -> dict[str, Any] | None:

@@ -14,7 +14,7 @@ from typing import ClassVar
 import numpy as np
 
 from labelsieve.arrays import Floats, Mask
-from labelsieve.cache import Cache
+from labelsieve.store import Cache
 from labelsieve.tasks.numbers.method import NumericJudgement, Rows
 from labelsieve.tasks.numbers.selection import BLIND_CUT, SampleSelection
 from labelsieve.tasks.numbers.subset_models import subset_predictions

@@ -6,11 +6,12 @@ from typing import ClassVar, Protocol
 import numpy as np
 
 from labelsieve.arrays import Array, Floats, Indexes
-from labelsieve.cache import Cache, KeyPart
+from labelsieve.cache import KeyPart
 from labelsieve.decide.judgement import Judgement
 from labelsieve.errors import InputError
 from labelsieve.learning.features import Referenced
 from labelsieve.learning.matrix import FeatureMatrix
+from labelsieve.store import Cache
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from labelsieve.cache import Cache, cached_predictions
+from labelsieve.cache import cached_predictions
 from labelsieve.learning.neighbours.exact import nearest_others, ranked
+from labelsieve.store import Cache
 from labelsieve.tasks.numbers.editing import NEIGHBOURS, points_for_editing
 from labelsieve.tasks.numbers.method import NumericJudgement, Rows, check_parameter
 

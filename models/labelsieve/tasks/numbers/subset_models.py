@@ -3,11 +3,12 @@
 import numpy as np
 
 from labelsieve.arrays import Floats
-from labelsieve.cache import Cache, cached_predictions
+from labelsieve.cache import cached_predictions
 from labelsieve.learning.encoding import unit_scaled
 from labelsieve.learning.folds import assign_folds
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.learning.neighbours.exact import Neighbours
+from labelsieve.store import Cache
 from labelsieve.tasks.numbers.method import Rows
 
 PARTS = 5

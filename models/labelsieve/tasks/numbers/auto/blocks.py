@@ -11,6 +11,7 @@ from labelsieve.learning.duplicates import copy_groups, merged_groups
 from labelsieve.learning.folds import FEWEST_FOLDS, FOLDS, assign_folds
 from labelsieve.learning.kernel_ridge import KernelRidge
 from labelsieve.learning.matrix import FeatureMatrix
+from labelsieve.progress import steps
 from labelsieve.randomness import generator
 from labelsieve.tasks.numbers.auto.ensemble import Ensemble
 from labelsieve.tasks.numbers.auto.forecast import Forecaster, GivenPredictions
@@ -49,5 +50,5 @@ def blocks_of(rows: Rows) -> Iterator[tuple[Mask, Block]]:
 
         return Block(rows.labels[members], table, cells[members], own_folds, forecaster_for, rows.is_time, rows.seed)
 
-    for block in range(blocks.max() + 1):
+    for block in steps("Fitting models", range(blocks.max() + 1)):
         yield blocks == block, block_of(blocks == block)

@@ -1,13 +1,17 @@
 """The K models: a line, two kernels, boosted trees and a forest, each predicting the folds that it did not see."""
 
+import json
+from collections.abc import Callable
+
 import numpy as np
 from scipy.optimize import nnls
 
-from labelsieve.arrays import Floats, Indexes
+from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.learning.boosting import boost
 from labelsieve.learning.design import Design
 from labelsieve.learning.kernel_ridge import KernelRidge
 from labelsieve.learning.ridge import KERNEL_PENALTIES, LINEAR_PENALTIES, Fit, kernel_columns, ridge
+from labelsieve.parts import kept_part
 from labelsieve.randomness import generator
 from labelsieve.tasks.numbers.auto.forecast import Forecast
 from labelsieve.tasks.numbers.auto.forest import grow_forest
@@ -30,6 +34,28 @@ class Ensemble:
         self._importance = np.ones(design.compressed.shape[1])
 
     def rough(self, labels: Floats, usable: Floats) -> Forecast:
+        return self._as_a_part(lambda: self._rough(labels, usable))
+
+    def refined(self, labels: Floats, weights: Floats, *, is_last: bool) -> Forecast:
+        return self._as_a_part(lambda: self._refined(labels, weights, is_last))
+
+    def _as_a_part(self, fit: Callable[[], Forecast]) -> Forecast:
+        """With the state that a fit leaves for the next."""
+        columns = self._design.compressed
+
+        def fitted() -> list[Array]:
+            forecast, effects = fit(), self.points[:, columns.shape[1] :]
+            settled = json.dumps([self._rng.bit_generator.state, self._content and self._content.penalty])
+            return [np.array(settled), effects, self._importance, forecast.centre, *forecast.uncertainties]
+
+        settled, effects, self._importance, centre, *uncertainties = kept_part(fitted)
+        self._rng.bit_generator.state, penalty = json.loads(settled.item())
+        if self._content:
+            self._content.penalty = penalty
+        self.points = np.hstack([columns, effects]) if effects.size else columns
+        return Forecast(centre, uncertainties)
+
+    def _rough(self, labels: Floats, usable: Floats) -> Forecast:
         low, high = np.quantile(labels[usable > 0], [0.02, 0.98])
         given, (labels, usable) = labels, _clipped(labels, usable, low - 2, high + 2)
         linear, points = self._with_category_effects(labels, usable / np.maximum(np.abs(labels), 1))
@@ -47,7 +73,7 @@ class Ensemble:
             centre, disagreement = self._blend(members, given, usable)
         return Forecast(centre, [disagreement])
 
-    def refined(self, labels: Floats, weights: Floats, *, is_last: bool) -> Forecast:
+    def _refined(self, labels: Floats, weights: Floats, is_last: bool) -> Forecast:
         trusted = labels[weights >= min(0.5, weights.max())]
         given, (labels, weights) = labels, _clipped(labels, weights, trusted.min() - 3, trusted.max() + 3)
         linear, points = self._with_category_effects(labels, weights)

@@ -19,15 +19,18 @@ from scipy.stats import rankdata
 
 from labelsieve.api.results import Notice
 from labelsieve.arrays import Array, Floats, Mask
-from labelsieve.cache import Cache, cached_predictions
+from labelsieve.cache import cached_predictions
 from labelsieve.decide.cohorts import with_own_rates
 from labelsieve.decide.cuts import LEAST_PROBABILITY, doubt_threshold
 from labelsieve.learning.matrix import FeatureMatrix
+from labelsieve.parts import kept_part
+from labelsieve.store import Cache
 from labelsieve.tasks.numbers.auto.assessment import ASSESSMENT, FLAG_ABOVE, assess
 from labelsieve.tasks.numbers.auto.blocks import blocks_of
 from labelsieve.tasks.numbers.auto.causes import SLIPS
 from labelsieve.tasks.numbers.auto.codes import missing_value_codes
 from labelsieve.tasks.numbers.auto.reference import blocks_against
+from labelsieve.tasks.numbers.auto.study import Block
 from labelsieve.tasks.numbers.auto.times import origins_of, step_of
 from labelsieve.tasks.numbers.method import NumericJudgement, Rows
 from labelsieve.threads import single_threaded_blas
@@ -107,7 +110,7 @@ def _assess_in_blocks(rows: Rows, cache: Cache) -> tuple[Array, bool]:
         )
         is_assessed = np.zeros(len(assessment), dtype=bool)
         for members, block in blocks:
-            found = assess(block, is_code[members])
+            found = _assessed(block, is_code[members], is_whole=len(block.labels) == len(assessment))
             if rows.referenced:
                 found["probability"] = with_own_rates(
                     found["probability"], rows.referenced.is_new[members].astype(np.intp)
@@ -122,6 +125,11 @@ def _assess_in_blocks(rows: Rows, cache: Cache) -> tuple[Array, bool]:
         if step > 1:
             assessment[name] = step * whole(assessment[name] / step)
     return assessment, cached
+
+
+def _assessed(block: Block, is_code: Mask, *, is_whole: bool) -> Array:
+    """Of several blocks, each is kept as one part. A single one keeps its models' forecasts."""
+    return assess(block, is_code) if is_whole else kept_part(lambda: [assess(block, is_code)])[0]
 
 
 def score_of(probability: Floats, distance: Floats) -> Floats:

@@ -9,11 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from labelsieve.arrays import Array, Floats, Mask
-from labelsieve.cache import Cache, cached_arrays
+from labelsieve.cache import cached_arrays
 from labelsieve.learning.features import Referenced
 from labelsieve.learning.folds import FOLDS
 from labelsieve.learning.reference import fit_reference, scores_of_new_rows
+from labelsieve.progress import steps
 from labelsieve.randomness import generator
+from labelsieve.store import Cache
 from labelsieve.tasks.numbers.auto.causes import causes_of
 from labelsieve.tasks.numbers.auto.codes import missing_value_codes
 from labelsieve.tasks.numbers.auto.ensemble import shares_in_blend
@@ -81,7 +83,8 @@ def blocks_against(referenced: Referenced, rows: Rows, cache: Cache) -> tuple[It
 
     context = np.sort(generator(rows.seed, "reference").permutation(known)[:_REFERENCE_ROWS_A_BLOCK])
     blocks = min(_MOST_BLOCKS, count - known, -(-(count - known) * _REFERENCE_ROWS_A_NEW_ROW // len(context)))
-    chosen = (np.r_[context, batch] for batch in np.array_split(np.arange(known, count), blocks))
+    batches = np.array_split(np.arange(known, count), blocks)
+    chosen = (np.r_[context, batch] for batch in steps("Judging new rows", batches))
     return ((referenced.order[one], block_of(one)) for one in chosen), cached
 
 

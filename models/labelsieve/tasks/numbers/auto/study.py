@@ -8,6 +8,7 @@ from scipy.stats import rankdata
 
 from labelsieve.arrays import Array, Floats, Indexes, Mask
 from labelsieve.learning.matrix import FeatureMatrix
+from labelsieve.progress import stage
 from labelsieve.tasks.numbers.auto.causes import Causes, causes_of, steps_of
 from labelsieve.tasks.numbers.auto.exchange import Exchange, exchanges_with
 from labelsieve.tasks.numbers.auto.forecast import Forecast, Forecaster
@@ -50,15 +51,16 @@ def study_of(block: Block, ordinary: Mask) -> tuple[Study, Causes, Floats]:
     exchanges = exchanges_with(labels, block.cells[ordinary])
     is_exchanged = sum((exchange.chance for exchange in exchanges), np.zeros(len(labels))) > 0.5
     trust[ordinary] = ~is_exchanged
-    warp, forecaster, forecast = _first_forecast(block, ordinary, trust)
-    for refit in range(_REFITS + 1):
-        if refit:
-            forecast = forecaster.refined(warp.forward(block.labels), trust, is_last=refit == _REFITS)
-        causes = causes_of(labels, warp, forecast.take(ordinary), exchanges, is_time=block.is_time)
-        trust[ordinary] = np.where(is_exchanged, 0, np.maximum(causes.trust, 1e-6))
-
-    points = forecaster.points[ordinary]
-    neighbours = _neighbours(points, warp.forward(labels), causes, block.folds[ordinary], block.seed)
+    with stage("Fitting models", _REFITS + 2) as advance:
+        warp, forecaster, forecast = _first_forecast(block, ordinary, trust)
+        for refit in range(_REFITS + 1):
+            if refit:
+                forecast = forecaster.refined(warp.forward(block.labels), trust, is_last=refit == _REFITS)
+            causes = causes_of(labels, warp, forecast.take(ordinary), exchanges, is_time=block.is_time)
+            trust[ordinary] = np.where(is_exchanged, 0, np.maximum(causes.trust, 1e-6))
+            advance()
+        points = forecaster.points[ordinary]
+        neighbours = _neighbours(points, warp.forward(labels), causes, block.folds[ordinary], block.seed)
     study = Study(labels, warp, forecast.take(ordinary), exchanges, neighbours, np.abs(points).max(axis=1))
     return study, causes, forecast.centre
 

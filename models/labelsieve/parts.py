@@ -1,0 +1,67 @@
+"""Keeping the finished parts of a long computation, so that a request that was cut off goes on from them.
+
+A computation asks for its parts in a fixed order, so its own key and a count name each one.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+from labelsieve.arrays import Array
+from labelsieve.cache_entries import packed, unpacked
+from labelsieve.store import Cache, NoCache
+
+_SECONDS_WORTH_KEEPING = 1.0
+
+
+@dataclass
+class _Journal:
+    store: Cache
+    key: str
+    count: int = 0
+    may_have_more: bool = True
+    started: float = field(default_factory=time.monotonic)
+    unsaved: dict[str, Array] = field(default_factory=dict)
+
+
+_store: ContextVar[Cache | None] = ContextVar("store", default=None)
+_journal: ContextVar[_Journal | None] = ContextVar("journal", default=None)
+
+
+def keeping_parts_in(store: Cache) -> AbstractContextManager[None]:
+    return _set(_store, None if isinstance(store, NoCache) else store)
+
+
+def resumable(key: str) -> AbstractContextManager[None]:
+    store = _store.get()
+    return _set(_journal, store and _Journal(store, key))
+
+
+def kept_part(compute: Callable[[], Sequence[Array]]) -> Sequence[Array]:
+    """`compute` must return all that later work needs of it. Parts within it are not kept on their own."""
+    if (journal := _journal.get()) is None:
+        return compute()
+    journal.count += 1
+    key = f"{journal.key}:{journal.count}"
+    if journal.may_have_more and (found := journal.store.read([key])[0]) is not None:
+        return list(unpacked(found).values())
+    journal.may_have_more = False
+    with _set(_journal, None):
+        arrays = compute()
+    journal.unsaved[key] = packed({str(at): array for at, array in enumerate(arrays)})
+    if journal.count > len(journal.unsaved) or time.monotonic() > journal.started + _SECONDS_WORTH_KEEPING:
+        journal.store.write(journal.unsaved)
+        journal.unsaved = {}
+    return arrays
+
+
+@contextmanager
+def _set(variable: ContextVar[Any], value: object) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
