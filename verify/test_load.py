@@ -158,7 +158,7 @@ def packed(array, **more):
 
 def by_its_header(service):
     with socket.create_connection(("127.0.0.1", service.http.base_url.port)) as caller:
-        caller.sendall(b"POST /v1/estimate-noise HTTP/1.1\r\nHost: a\r\nContent-Length: 2000000000\r\n\r\n")
+        caller.sendall(b"POST /v1/estimate-noise HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2000000000\r\n\r\n")
         return caller.recv(1000)
 
 

@@ -14,12 +14,13 @@ import grpc
 
 from labelsieve_client import metadata, plans
 from labelsieve_client.errors import InvalidInputError, error_for
-from labelsieve_client.plans import Answer, Plan
+from labelsieve_client.plans import Answer, Plan, Steps
 from labelsieve_client.v1 import labelsieve_pb2 as pb
 
 Arguments = ParamSpec("Arguments")
 
 DEFAULT_TARGET = "127.0.0.1:50051"
+_STEPS_TOLD = 100
 _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5.0
 # A stopping replica cancels the calls that reach it as it closes. Our own cancelling raises another error.
@@ -50,13 +51,17 @@ class _BaseClient:
         api_key: str | None = None,
         tls: bool = False,
         ca_file: str | Path | None = None,
+        progress: Callable[[str, int, int], None] | None = None,
     ) -> None:
         """`timeout` is the seconds that one operation may take, with all its calls and retries.
 
         `api_key` is by default the variable LABELSIEVE_API_KEY. `tls`, a `ca_file` or a target that starts with
         https:// turns TLS on. It trusts `ca_file`, or else the file LABELSIEVE_CA_FILE, or else the public authorities.
+
+        `progress` is told a stage's name, its steps done and its steps in all, in the thread or task that called.
         """
         self.target, self.timeout, self.retries = target, timeout, retries
+        self._tell = progress or (lambda stage, done, total: None)
         self._authorization = _authorization_for(api_key)
         if tls or ca_file or target.startswith("https://"):
             ca_file = ca_file or os.environ.get("LABELSIEVE_CA_FILE")
@@ -77,12 +82,20 @@ class _BaseClient:
 
     def _start(self, rpc: str, request: Any, deadline: float | None) -> Any:
         timeout = None if deadline is None else max(0.0, deadline - time.monotonic())
-        method = self._channel.unary_unary(
-            f"/{metadata.SERVICE_NAME}/{rpc}", None, getattr(pb, f"{rpc}Response").FromString
-        )
-        start = getattr(method, "future", method)  # an asyncio call is a future already
+        if _is_part(request):
+            read = getattr(pb, f"{rpc}Response").FromString
+            method = self._channel.unary_unary(f"/{metadata.SERVICE_NAME}/{rpc}", None, read)
+            start = getattr(method, "future", method)  # an asyncio call is a future already
+        else:
+            start = self._channel.unary_stream(f"/{metadata.PROGRESS_SERVICE_NAME}/{rpc}", None, pb.Update.FromString)
         content = request.SerializeToString()
         return start(content, timeout=timeout, metadata=((metadata.SIZE, str(len(content))), *self._authorization))
+
+    def _response_in(self, update: pb.Update) -> Any:
+        if (kind := update.WhichOneof("kind")) != "progress":
+            return kind and getattr(update, kind)
+        self._tell(update.progress.stage, round(_STEPS_TOLD * update.progress.share), _STEPS_TOLD)
+        return None
 
     def _pause(self, failure: grpc.RpcError, attempt: int, deadline: float | None) -> float | None:
         """The seconds to wait before the next attempt, or None to give up. Every operation is safe to repeat."""
@@ -103,8 +116,13 @@ def _authorization_for(api_key: str | None) -> list[tuple[str, str]]:
     return [("authorization", f"Bearer {key}") for key in keys[-1:]]
 
 
-def _advance(plan: Plan[Answer], outcomes: Any) -> tuple[list[tuple[str, Any]], Any]:
-    """The plan's next calls or, when there are none, its answer."""
+def _is_part(request: Any) -> bool:
+    """Parts are short, and go several at a time, so they have no progress of their own."""
+    return bool(getattr(request, "is_part", False))
+
+
+def _advance(plan: Plan[Answer], outcomes: Any) -> tuple[list[tuple[str, Any]] | Steps, Any]:
+    """What the plan yields next or, when there is nothing, its answer."""
     try:
         return plan.send(outcomes), None
     except StopIteration as finished:
@@ -156,27 +174,32 @@ class Client(_BaseClient):
     def _run(self, plan: Plan[Answer]) -> Answer:
         deadline = self._deadline()
         answer: Answer
-        calls, answer = _advance(plan, None)
-        while calls:
-            started = [self._start(*call, deadline) for call in calls]
-            try:
-                outcomes = [self._outcome(first, *call, deadline) for first, call in zip(started, calls, strict=True)]
-            finally:  # an interrupt must not leave the service working
-                for first in started:
-                    first.cancel()
-            calls, answer = _advance(plan, outcomes)
+        step, answer = _advance(plan, None)
+        while step:
+            outcomes = self._tell(*step) if isinstance(step, tuple) else self._outcomes(step, deadline)
+            step, answer = _advance(plan, outcomes)
         return answer
 
-    def _outcome(self, first: Any, rpc: str, request: Any, deadline: float | None) -> Any:
+    def _outcomes(self, calls: list[tuple[str, Any]], deadline: float | None) -> list[Any]:
+        started = [self._start(*call, deadline) for call in calls]
+        try:
+            return [self._outcome(first, *call, deadline) for first, call in zip(started, calls, strict=True)]
+        finally:  # an interrupt must not leave the service working
+            for first in started:
+                first.cancel()
+
+    def _outcome(self, call: Any, rpc: str, request: Any, deadline: float | None) -> Any:
         attempt = 0
         while True:
             try:
-                return (self._start(rpc, request, deadline) if attempt else first).result()
+                return call.result() if _is_part(request) else [*map(self._response_in, call)][-1]
             except grpc.RpcError as failure:
                 if (pause := self._pause(failure, attempt, deadline)) is None:
                     return error_for(failure, self.target)
                 time.sleep(pause)
-            attempt += 1
+            finally:
+                call.cancel()
+            call, attempt = self._start(rpc, request, deadline), attempt + 1
 
 
 class AsyncClient(_BaseClient):
@@ -203,19 +226,25 @@ class AsyncClient(_BaseClient):
         deadline = self._deadline()
         answer: Answer
         # A plan packs arrays and reads files, which must not hold up the caller's event loop.
-        calls, answer = await asyncio.to_thread(_advance, plan, None)
-        while calls:
-            outcomes = await asyncio.gather(*(self._outcome(*call, deadline) for call in calls))
-            calls, answer = await asyncio.to_thread(_advance, plan, outcomes)
+        step, answer = await asyncio.to_thread(_advance, plan, None)
+        while step:
+            outcomes = self._tell(*step) if isinstance(step, tuple) else await self._outcomes(step, deadline)
+            step, answer = await asyncio.to_thread(_advance, plan, outcomes)
         return answer
+
+    async def _outcomes(self, calls: list[tuple[str, Any]], deadline: float | None) -> list[Any]:
+        return await asyncio.gather(*(self._outcome(*call, deadline) for call in calls))
 
     async def _outcome(self, rpc: str, request: Any, deadline: float | None) -> Any:
         attempt = 0
         while True:
+            call = self._start(rpc, request, deadline)
             try:
-                return await self._start(rpc, request, deadline)
+                return await call if _is_part(request) else [self._response_in(update) async for update in call][-1]
             except grpc.RpcError as failure:
                 if (pause := self._pause(failure, attempt, deadline)) is None:
                     return error_for(failure, self.target)
                 await asyncio.sleep(pause)
+            finally:
+                call.cancel()
             attempt += 1

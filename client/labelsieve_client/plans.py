@@ -1,6 +1,7 @@
 """Each operation as a plan: a generator that yields calls to make at once, and is sent their responses or errors.
 
-The blocking and the asyncio client run the same plans, and differ only in how they wait.
+It may also yield how far it has come. The blocking and the asyncio client run the same plans, and differ only in how
+they wait.
 """
 
 import inspect
@@ -21,7 +22,9 @@ from labelsieve_client.v1 import labelsieve_pb2 as pb
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer", covariant=True)
-Plan = Generator[list[tuple[str, Message]], Any, Answer]
+# A stage's name, its steps done, and its steps in all.
+Steps = tuple[str, int, int]
+Plan = Generator[list[tuple[str, Message]] | Steps, Any, Answer]
 
 _CALLS_AT_ONCE = 4
 
@@ -66,7 +69,7 @@ def embed_texts(texts: Iterable[Any], model: str) -> Plan[Embeddings]:
     """As `text_embeddings` for any of the operations, beside the `texts` themselves."""
     cells = texts_in(texts)
     chunks = (cells[start : start + CHUNK_TEXTS] for start in range(0, max(1, len(cells)), CHUNK_TEXTS))
-    return joined((yield from _encode_parts("texts", chunks, {"model": model})))
+    return joined((yield from _encode_parts("texts", chunks, {"model": model}, len(cells))))
 
 
 def _operation(request: Callable[Arguments, AnyRequest[Answer]]) -> Callable[Arguments, Plan[Answer]]:
@@ -84,20 +87,25 @@ detect_label_noise = _operation(DetectRequest)
 
 
 def _encode(images: list[Any], model: str | None) -> Plan[Embeddings]:
-    parts = yield from _encode_parts("images", chunks_of(images), {"model": model})
+    parts = yield from _encode_parts("images", chunks_of(images), {"model": model}, len(images))
     # One scale must serve the whole set, so parts whose deep images were darker than others' go again.
     white, start = white_levels_of(parts), 0
     for at, part in enumerate(parts):
         own = images[start : (start := start + part.embeddings.shape[0])]
         if any(0 < level < top for level, top in zip(part.white_levels, white, strict=False)):
-            [parts[at]] = yield from _encode_parts("images", chunks_of(own), {"model": model, "white_levels": white})
+            fields = {"model": model, "white_levels": white}
+            [parts[at]] = yield from _encode_parts("images", chunks_of(own), fields, len(own))
     return joined(parts)
 
 
-def _encode_parts(name: str, chunks: Iterator[Any], fields: dict[str, Any]) -> Plan[list[pb.DetectLabelNoiseResponse]]:
-    rpc, parts = DetectRequest.rpc, []
+def _encode_parts(
+    name: str, chunks: Iterator[Any], fields: dict[str, Any], rows: int
+) -> Plan[list[pb.DetectLabelNoiseResponse]]:
+    rpc, parts, done = DetectRequest.rpc, [], 0
+    yield f"Embedding {name}", done, rows
     while wave := list(itertools.islice(chunks, _CALLS_AT_ONCE)):
         parts += yield from _calls([(rpc, _message(rpc, fields | {name: one, "is_part": True})) for one in wave])
+        yield f"Embedding {name}", (done := done + sum(map(len, wave))), rows
     return parts
 
 

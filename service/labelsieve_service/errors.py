@@ -12,7 +12,14 @@ class UnauthenticatedError(LabelSieveError):
 
 
 class BusyError(LabelSieveError):
-    pass
+    @classmethod
+    def for_memory(cls) -> "BusyError":
+        return cls("The service's memory is taken up by other requests; try again shortly.")
+
+
+class TooSlowError(LabelSieveError):
+    def __init__(self, message: str = "The request came too slowly; send it again, or less at a time.") -> None:
+        super().__init__(message)
 
 
 class StoppingError(LabelSieveError):

@@ -1,14 +1,17 @@
-"""What both transports hold a request to while it arrives."""
+"""What both transports hold a caller to."""
+
+import resource
 
 from labelsieve.errors import TooLargeError
 
 # A caller that goes silent for this long loses its place.
-STALL_SECONDS = 60
-_SLOWEST_BYTES_A_SECOND = 2**20
+STALL_SECONDS = 20
+_SECONDS_FOR_ANY_BODY, _SLOWEST_BYTES_A_SECOND = 60, 2**20
+_MOST_FILES = 65_536
 
 
-def seconds_to_arrive(size: int) -> float:
-    return STALL_SECONDS + size / _SLOWEST_BYTES_A_SECOND
+def seconds_to_move(size: int) -> float:
+    return _SECONDS_FOR_ANY_BODY + size / _SLOWEST_BYTES_A_SECOND
 
 
 def check_size(size: int, most: int) -> None:
@@ -17,3 +20,11 @@ def check_size(size: int, most: int) -> None:
             f"The request is larger than {most // 2**20} MiB; send less at a time, or raise the service's "
             "--max-request-mb and its memory."
         )
+
+
+def allow_connections() -> int:
+    """Raises the limit on open files, and returns how many connections each transport may have within it."""
+    soft, hard = (_MOST_FILES if one < 0 else one for one in resource.getrlimit(resource.RLIMIT_NOFILE))
+    files = max(soft, min(hard, _MOST_FILES))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (files, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+    return min(files, _MOST_FILES) * 3 // 8

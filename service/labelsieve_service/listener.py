@@ -5,10 +5,13 @@ import socket
 from labelsieve_service.errors import StartError
 from labelsieve_service.intake import STALL_SECONDS
 
+_BACKLOG = 2048
+
 
 def listen(host: str, port: int, option: str) -> socket.socket:
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise StartError(f"Cannot listen on {host} port {port} ({cause}); choose another {option}.") from None

@@ -3,8 +3,11 @@ import pytest
 from google.protobuf.struct_pb2 import Value
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+from labelsieve_client.metadata import PROGRESS_SERVICE_NAME, SERVICE_NAME
+from labelsieve_client.packing import pack
 from labelsieve_client.v1 import labelsieve_pb2 as pb
 from labelsieve_client.v1.labelsieve_pb2_grpc import LabelSieveServiceStub
+from tests.support.samples import slow_request
 
 
 @pytest.fixture
@@ -18,6 +21,27 @@ def test_health_says_serving(channel, name):
     response = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(service=name))
     watched = next(health_pb2_grpc.HealthStub(channel).Watch(health_pb2.HealthCheckRequest(service=name)))
     assert response.status == watched.status == response.SERVING
+
+
+def test_health_knows_its_services_by_name(channel):
+    health, other = health_pb2_grpc.HealthStub(channel), health_pb2.HealthCheckRequest(service="other")
+    assert health.Check.future(other).code() == grpc.StatusCode.NOT_FOUND
+    assert next(health.Watch(other)).status == health_pb2.HealthCheckResponse.SERVICE_UNKNOWN
+    statuses = health.List(health_pb2.HealthListRequest()).statuses
+    assert {name: one.status for name, one in statuses.items()} == dict.fromkeys(
+        ["", SERVICE_NAME, PROGRESS_SERVICE_NAME], 1
+    )
+
+
+def test_a_caller_that_pings_often_keeps_its_long_call(service):
+    options = [("grpc.keepalive_time_ms", 100), ("grpc.http2.max_pings_without_data", 0)]
+    request = slow_request()
+    message = pb.EstimateNoiseRequest(
+        packed_features=[pack(request["features"])], packed_labels=pack(request["labels"])
+    )
+    with grpc.insecure_channel(service.target, options) as channel:
+        call = LabelSieveServiceStub(channel).EstimateNoise.future(message, timeout=4)
+        assert call.code() in (grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.OK)
 
 
 @pytest.mark.parametrize(

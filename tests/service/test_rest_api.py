@@ -1,3 +1,7 @@
+import json
+import re
+
+import jsonschema_rs
 import pytest
 
 from labelsieve.api.requests import REQUESTS
@@ -10,7 +14,24 @@ ANSWERS = {"/v1/" + kind.operation.replace("_", "-"): answer_model(kind.result_t
 def test_the_openapi_example_gets_an_answer_in_the_documented_shape(service, path):
     operation = service.http.get("/openapi.json").json()["paths"][path]["post"]
     response = service.http.post(path, json=operation["requestBody"]["content"]["application/json"]["example"])
-    assert ANSWERS[path].model_validate_json(response.content, strict=True).model_dump() == response.json()
+    assert (
+        ANSWERS[path].model_validate_json(response.content, strict=True).model_dump(exclude_unset=True)
+        == response.json()
+    )
+
+
+@pytest.mark.parametrize("path", [*ANSWERS, "/v1/table-columns", "/v1/models"])
+def test_openapi_describes_every_field_of_the_other_answers(service, path):
+    document, table = service.http.get("/openapi.json").json(), service.http.get("/sample.csv").content
+    form = {"label": "sex" if "detect" in path else "progression"} if path in ANSWERS else {}
+    answer = service.http.get(path) if "models" in path else service.http.post(path, files={"file": table}, data=form)
+    [operation] = document["paths"][path].values()
+    name = operation["responses"]["200"]["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
+    schema = document["components"]["schemas"][name]
+    jsonschema_rs.validate(
+        schema | {"additionalProperties": False, "components": document["components"]}, answer.json()
+    )
+    assert all(one.startswith("components/") for one in re.findall(r'"\$ref": "#/([^"]*)', json.dumps(document)))
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
@@ -123,6 +124,23 @@ class Redis:
         self.client.close()
         self.process.kill()
         self.process.wait()
+
+
+@contextmanager
+def redis_cluster(folder):
+    """Three nodes that share the slots."""
+    with ExitStack() as stack:
+        nodes, ports = [], [free_port() for _ in range(3)]
+        for port in ports:
+            options = ["--cluster-enabled", "yes", "--cluster-port", str(port), "--cluster-config-file", f"{port}.conf"]
+            nodes.append(stack.enter_context(Redis(None, "--dir", folder, *options)))
+        for at, node in enumerate(nodes):
+            node.client.execute_command("CLUSTER", "ADDSLOTSRANGE", 16384 * at // 3, 16384 * (at + 1) // 3 - 1)
+            node.client.execute_command("CLUSTER", "MEET", "127.0.0.1", nodes[0].port, ports[0])
+        wait_until(
+            lambda: all("cluster_state:ok" in str(node.client.execute_command("CLUSTER", "INFO")) for node in nodes)
+        )
+        yield nodes
 
 
 class Review:

@@ -25,6 +25,26 @@ DATA_TYPE_INT32: DataType
 DATA_TYPE_TIMESTAMP: DataType
 DATA_TYPE_DURATION: DataType
 
+class Update(_message.Message):
+    __slots__ = ("progress", "estimate_noise", "filter_regression", "detect_label_noise")
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATE_NOISE_FIELD_NUMBER: _ClassVar[int]
+    FILTER_REGRESSION_FIELD_NUMBER: _ClassVar[int]
+    DETECT_LABEL_NOISE_FIELD_NUMBER: _ClassVar[int]
+    progress: Progress
+    estimate_noise: EstimateNoiseResponse
+    filter_regression: FilterRegressionResponse
+    detect_label_noise: DetectLabelNoiseResponse
+    def __init__(self, progress: _Optional[_Union[Progress, _Mapping]] = ..., estimate_noise: _Optional[_Union[EstimateNoiseResponse, _Mapping]] = ..., filter_regression: _Optional[_Union[FilterRegressionResponse, _Mapping]] = ..., detect_label_noise: _Optional[_Union[DetectLabelNoiseResponse, _Mapping]] = ...) -> None: ...
+
+class Progress(_message.Message):
+    __slots__ = ("stage", "share")
+    STAGE_FIELD_NUMBER: _ClassVar[int]
+    SHARE_FIELD_NUMBER: _ClassVar[int]
+    stage: str
+    share: float
+    def __init__(self, stage: _Optional[str] = ..., share: _Optional[float] = ...) -> None: ...
+
 class PackedArray(_message.Message):
     __slots__ = ("type", "shape", "data", "dictionary", "names")
     TYPE_FIELD_NUMBER: _ClassVar[int]

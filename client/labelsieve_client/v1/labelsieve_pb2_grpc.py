@@ -199,3 +199,164 @@ class LabelSieveService:
             timeout,
             metadata,
             _registered_method=True)
+
+
+class ProgressServiceStub:
+    """The same calls, which also tell how far they have come. Proxies never see one of them idle.
+    """
+
+    def __init__(self, channel):
+        """Constructor.
+
+        Args:
+            channel: A grpc.Channel.
+        """
+        self.EstimateNoise = channel.unary_stream(
+                '/labelsieve.v1.ProgressService/EstimateNoise',
+                request_serializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.EstimateNoiseRequest.SerializeToString,
+                response_deserializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.Update.FromString,
+                _registered_method=True)
+        self.FilterRegression = channel.unary_stream(
+                '/labelsieve.v1.ProgressService/FilterRegression',
+                request_serializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.FilterRegressionRequest.SerializeToString,
+                response_deserializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.Update.FromString,
+                _registered_method=True)
+        self.DetectLabelNoise = channel.unary_stream(
+                '/labelsieve.v1.ProgressService/DetectLabelNoise',
+                request_serializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.DetectLabelNoiseRequest.SerializeToString,
+                response_deserializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.Update.FromString,
+                _registered_method=True)
+
+
+class ProgressServiceServicer:
+    """The same calls, which also tell how far they have come. Proxies never see one of them idle.
+    """
+
+    def EstimateNoise(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FilterRegression(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DetectLabelNoise(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+
+def add_ProgressServiceServicer_to_server(servicer, server):
+    rpc_method_handlers = {
+            'EstimateNoise': grpc.unary_stream_rpc_method_handler(
+                    servicer.EstimateNoise,
+                    request_deserializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.EstimateNoiseRequest.FromString,
+                    response_serializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.Update.SerializeToString,
+            ),
+            'FilterRegression': grpc.unary_stream_rpc_method_handler(
+                    servicer.FilterRegression,
+                    request_deserializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.FilterRegressionRequest.FromString,
+                    response_serializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.Update.SerializeToString,
+            ),
+            'DetectLabelNoise': grpc.unary_stream_rpc_method_handler(
+                    servicer.DetectLabelNoise,
+                    request_deserializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.DetectLabelNoiseRequest.FromString,
+                    response_serializer=labelsieve__client_dot_v1_dot_labelsieve__pb2.Update.SerializeToString,
+            ),
+    }
+    generic_handler = grpc.method_handlers_generic_handler(
+            'labelsieve.v1.ProgressService', rpc_method_handlers)
+    server.add_generic_rpc_handlers((generic_handler,))
+    server.add_registered_method_handlers('labelsieve.v1.ProgressService', rpc_method_handlers)
+
+
+ # This class is part of an EXPERIMENTAL API.
+class ProgressService:
+    """The same calls, which also tell how far they have come. Proxies never see one of them idle.
+    """
+
+    @staticmethod
+    def EstimateNoise(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/labelsieve.v1.ProgressService/EstimateNoise',
+            labelsieve__client_dot_v1_dot_labelsieve__pb2.EstimateNoiseRequest.SerializeToString,
+            labelsieve__client_dot_v1_dot_labelsieve__pb2.Update.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FilterRegression(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/labelsieve.v1.ProgressService/FilterRegression',
+            labelsieve__client_dot_v1_dot_labelsieve__pb2.FilterRegressionRequest.SerializeToString,
+            labelsieve__client_dot_v1_dot_labelsieve__pb2.Update.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DetectLabelNoise(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/labelsieve.v1.ProgressService/DetectLabelNoise',
+            labelsieve__client_dot_v1_dot_labelsieve__pb2.DetectLabelNoiseRequest.SerializeToString,
+            labelsieve__client_dot_v1_dot_labelsieve__pb2.Update.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

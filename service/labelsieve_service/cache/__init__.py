@@ -1,1 +1,1 @@
-"""Where predictions are cached_predictions: in this process, on disk, or in a Redis that replicas share."""
+"""Where predictions are cached: in this process, or in a Redis that replicas share."""

@@ -39,7 +39,7 @@ class Engine:
             model, text_model = (
                 one and Path(one).name.removesuffix(".onnx") for one in (options.model, options.text_model)
             )
-            with terminal.working("Judging"), Client(options.server) as client:
+            with terminal.working("Sending") as progress, Client(options.server, progress=progress) as client:
                 return client.run(replace(request, model=model, text_model=text_model))
         from labelsieve import pipeline
 

@@ -17,16 +17,17 @@ _SECONDS_BEFORE_LOGGING = 2
 
 @contextmanager
 def progress_bars() -> Iterator[Progress]:
-    """A bar for each stage on a terminal, and a few plain lines in a log. A stage of no steps has a moving bar."""
+    """On a terminal, a bar for the stage at hand, which moves if it has no steps. In a log, a few plain lines."""
     console = Console(stderr=True)
-    tasks: dict[str, bars.TaskID] = {}
     columns = *bars.Progress.get_default_columns(), bars.TimeElapsedColumn()
     with bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as display:
 
         def advance(stage: str, done: int, total: int) -> None:
-            if stage not in tasks:
-                tasks[stage] = display.add_task(stage, total=total or None)
-            task = display.tasks[tasks[stage]]
+            if [(task.description, not task.total) for task in display.tasks] != [(stage, not total)]:
+                for task in display.tasks:
+                    display.remove_task(task.id)
+                display.add_task(stage, total=total or None)
+            [task] = display.tasks
             is_logged = total and not console.is_terminal and (task.elapsed or 0) > _SECONDS_BEFORE_LOGGING
             if is_logged and done * _LOG_LINES_A_STAGE // total > task.completed * _LOG_LINES_A_STAGE // total:
                 print(f"{stage}: {done / total:.0%}", file=sys.stderr, flush=True)

@@ -1,5 +1,7 @@
 """What a worker does for a gRPC call: from the request's bytes to the response's."""
 
+from typing import Any
+
 from google.protobuf.message import DecodeError, Message
 
 from labelsieve.api.requests import Request
@@ -12,7 +14,7 @@ from labelsieve_service.core import Core
 from labelsieve_service.grpc_api.requests import read_request
 
 
-def answer(kind: type[Request[Result]], core: Core, content: bytearray) -> bytes:
+def answer(kind: type[Request[Result]], as_update: bool, core: Core, content: bytearray) -> bytes:
     try:
         message = getattr(pb, f"{kind.rpc}Request").FromString(content)
     except DecodeError:
@@ -22,7 +24,9 @@ def answer(kind: type[Request[Result]], core: Core, content: bytearray) -> bytes
     white_levels = list(getattr(message, "white_levels", []))
     del message
     result = core.run_part(request, white_levels) if is_part else core.run(request)
-    return _response(result, getattr(pb, f"{kind.rpc}Response")).SerializeToString()
+    response: Any = _response(result, getattr(pb, f"{kind.rpc}Response"))
+    sent: Message = pb.Update(**{kind.operation: response}) if as_update else response
+    return sent.SerializeToString()
 
 
 def _response(result: Result | Embeddings, kind: type[Message]) -> Message:

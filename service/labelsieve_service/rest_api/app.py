@@ -11,8 +11,8 @@ from labelsieve.version import __version__
 from labelsieve_service.errors import StoppingError
 from labelsieve_service.operating.keys import Keys
 from labelsieve_service.pages.table_page import add_table_page
-from labelsieve_service.rest_api import forms, problems
-from labelsieve_service.rest_api.answers import Problem, answer_model, json_response
+from labelsieve_service.rest_api import events, forms, problems
+from labelsieve_service.rest_api.answers import Models, Problem, TableColumns, answer_model, json_response
 from labelsieve_service.rest_api.bodies import BODIES
 from labelsieve_service.rest_api.dispatch import Dispatcher
 from labelsieve_service.rest_api.gate import GatedRoute
@@ -22,7 +22,8 @@ from labelsieve_service.work.pool import Pool
 _PROBLEM = {"content": {problems.MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
 _STOPPING: dict[int | str, Any] = {503: {"description": "Stopping", **_PROBLEM}}
 _FAILURES: dict[int | str, Any] = {"4XX": {"description": "Refused", **_PROBLEM}, **_STOPPING}
-_DOWNLOADS: dict[int | str, Any] = {200: {"content": {"text/csv": {}, "application/octet-stream": {}}}}
+_DOWNLOADS: dict[str, Any] = {"text/csv": {}, "application/octet-stream": {}}
+_EVENTS: dict[str, Any] = {events.MEDIA_TYPE: {"schema": {"type": "string", "description": events.DESCRIPTION}}}
 
 
 def create_app(pool: Pool, keys: Keys, request_bytes: int) -> FastAPI:
@@ -30,7 +31,7 @@ def create_app(pool: Pool, keys: Keys, request_bytes: int) -> FastAPI:
     app = FastAPI(
         title="labelsieve", version=__version__, openapi_url=None, generate_unique_id_function=lambda r: r.name
     )
-    app.state.keys = keys
+    app.state.keys, app.state.queue = keys, pool.queue
     problems.answer_failures_as_problems(app)
     app.include_router(_api(app, Dispatcher(pool, request_bytes), keys))
     add_table_page(app)
@@ -69,8 +70,8 @@ def _api(app: FastAPI, dispatcher: Dispatcher, keys: Keys) -> APIRouter:
             "/v1/" + name.replace("_", "-"),
             name=name,
             summary=kind.__doc__ if kind else "List the columns of a table file",
-            response_model=answer_model(kind().result_type) if kind else None,
-            responses=_DOWNLOADS if kind and issubclass(kind, CutOptions) else None,
+            response_model=answer_model(kind().result_type) if kind else TableColumns,
+            responses={200: {"content": _EVENTS | (_DOWNLOADS if kind and issubclass(kind, CutOptions) else {})}},
             openapi_extra={"requestBody": {"required": True, "content": content}, **security},
         )
         async def handle(request: Request) -> Response:
@@ -79,7 +80,7 @@ def _api(app: FastAPI, dispatcher: Dispatcher, keys: Keys) -> APIRouter:
     for kind in (*REQUESTS, None):
         add_post(Post(kind))
 
-    @api.get("/v1/models", summary="List the models in the model folder", openapi_extra=security)
+    @api.get("/v1/models", summary="List the models in the model folder", response_model=Models, openapi_extra=security)
     async def list_models() -> Response:
         return await dispatcher.list_models()
 

@@ -10,11 +10,11 @@ from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
 from labelsieve.io.gzipped import stated_size
-from labelsieve_service.intake import STALL_SECONDS, check_size, seconds_to_arrive
-from labelsieve_service.rest_api import jobs
+from labelsieve_service.intake import check_size
+from labelsieve_service.rest_api import events, jobs
 from labelsieve_service.rest_api.problems import problem
 from labelsieve_service.work.pool import Pool
-from labelsieve_service.work.queue import Ticket
+from labelsieve_service.work.reports import reported
 
 
 @dataclass(frozen=True)
@@ -28,33 +28,31 @@ class Dispatcher:
             return problem(415, "Content-Encoding is not one that this service reads; use gzip, or none.")
         size = int(request.headers.get("content-length", 0))
         check_size(size, self.request_bytes)
+        self.pool.queue.admit(size)
+        content = await self._content_of(request)
+        size = max(len(content), stated_size(content) if encoding == "gzip" else 0)
+        check_size(size, self.request_bytes)
+        job = partial(post.answer, request.headers.get("content-type", ""), encoding == "gzip")
         with self.pool.queue.ticket(size) as ticket:
-            try:
-                content = await self._content_of(request, ticket)
-            except TimeoutError:
-                return problem(408, "The body came too slowly; send it again, or less at a time.")
-            if encoding == "gzip":
-                self._account_for(stated_size(content), ticket)
-            job = partial(post.answer, request.headers.get("content-type", ""), encoding == "gzip")
-            return await _while_wanted(self.pool.run(ticket, job, content), request)
+            if events.MEDIA_TYPE not in request.headers.get("accept", "").lower():
+                return await _while_wanted(self.pool.run(ticket, job, content), request)
+            await request.state.reply.report(*ticket.progress)
+            work = reported(self.pool.run(ticket, job, content), ticket, request.state.reply.report)
+            return await _while_wanted(work, request)
 
     async def list_models(self) -> Response:
+        self.pool.queue.admit(0)
         with self.pool.queue.ticket(0) as ticket:
             return await self.pool.run(ticket, jobs.list_models, b"")
 
-    async def _content_of(self, request: Request, ticket: Ticket) -> bytearray:
-        content, loop = bytearray(), asyncio.get_running_loop()
-        started = loop.time()
-        async with asyncio.timeout(STALL_SECONDS) as patience:
+    async def _content_of(self, request: Request) -> bytearray:
+        content = bytearray()
+        async with self.pool.queue.transfers.open() as transfer:
             async for chunk in request.stream():
-                self._account_for(len(content) + len(chunk), ticket)
+                check_size(len(content) + len(chunk), self.request_bytes)
+                self.pool.queue.grow(transfer, len(chunk))
                 content += chunk
-                patience.reschedule(min(loop.time() + STALL_SECONDS, started + seconds_to_arrive(len(content))))
         return content
-
-    def _account_for(self, size: int, ticket: Ticket) -> None:
-        check_size(size, self.request_bytes)
-        self.pool.queue.grow(ticket, size)
 
 
 async def _while_wanted(work: Coroutine[Any, Any, Response], request: Request) -> Response:

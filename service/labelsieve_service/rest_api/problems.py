@@ -7,7 +7,14 @@ from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
 from labelsieve.errors import InputError, LabelSieveError, ModelError, TooLargeError
-from labelsieve_service.errors import BusyError, FaultError, ModelNotFoundError, StoppingError, UnauthenticatedError
+from labelsieve_service.errors import (
+    BusyError,
+    FaultError,
+    ModelNotFoundError,
+    StoppingError,
+    TooSlowError,
+    UnauthenticatedError,
+)
 from labelsieve_service.rest_api.answers import Problem
 
 MEDIA_TYPE = "application/problem+json"
@@ -15,6 +22,7 @@ STATUS_OF = {
     InputError: 400,
     UnauthenticatedError: 401,
     ModelNotFoundError: 404,
+    TooSlowError: 408,
     ModelError: 409,
     TooLargeError: 413,
     BusyError: 429,
@@ -23,6 +31,7 @@ STATUS_OF = {
 }
 _HEADERS_OF = {
     401: {"WWW-Authenticate": "Bearer"},
+    408: {"Connection": "close"},
     429: {"Retry-After": "1"},
     503: {"Retry-After": "1", "Connection": "close"},
 }

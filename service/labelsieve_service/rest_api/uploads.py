@@ -1,6 +1,5 @@
 """A table file as an upload, answered as JSON or as a file to download."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from fastapi import Response
@@ -13,14 +12,7 @@ from labelsieve.io.reports import WRITERS
 from labelsieve.io.sources import about_the_reference, read_content
 from labelsieve.io.table_file import read_table_file
 from labelsieve_service.core import Core
-from labelsieve_service.rest_api.answers import json_response
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    is_numeric: bool
-    is_time: bool
+from labelsieve_service.rest_api.answers import Column, TableColumns, json_response
 
 
 def judge_upload(kind: type[Request[Any]], form: dict[str, Any], core: Core) -> Response:
@@ -44,4 +36,4 @@ def judge_upload(kind: type[Request[Any]], form: dict[str, Any], core: Core) -> 
 def list_columns(form: dict[str, Any], core: Core) -> Response:
     file = read_table_file(form["file"], "", picked(FileOptions, form), core.context.limits)
     columns = [Column(name, file.is_mostly_numbers(at), file.is_times(at)) for at, name in enumerate(file.names)]
-    return json_response({"rows": file.rows, "columns": columns})
+    return json_response(TableColumns(file.rows, columns))

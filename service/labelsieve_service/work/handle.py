@@ -2,6 +2,7 @@
 
 import asyncio
 import pickle
+import signal
 import socket
 from contextlib import suppress
 from typing import Any
@@ -9,24 +10,27 @@ from typing import Any
 import psutil
 
 from labelsieve.errors import LabelSieveError
+from labelsieve.store import Cache
 from labelsieve_service.cache.flights import Flights
 from labelsieve_service.errors import FaultError
 from labelsieve_service.operating import metrics
 from labelsieve_service.work.memory import memory_of
+from labelsieve_service.work.queue import Ticket
 from labelsieve_service.work.worker import LENGTH, Answer, Job
 
 Content = bytes | bytearray
 
 
 class WorkerHandle:
-    def __init__(self, link: socket.socket) -> None:
+    def __init__(self, link: socket.socket, flights: Flights, parts: Cache) -> None:
         link.setblocking(False)
+        self._flights, self._parts = flights, parts
         self._link, self._loop = link, asyncio.get_running_loop()
         self._process: psutil.Process | None = None
         self._inherited_bytes = 0
         self.killed_for: LabelSieveError | None = None
 
-    async def run(self, job: Job[Answer], content: Content, flights: Flights) -> Answer | LabelSieveError:
+    async def run(self, job: Job[Answer], content: Content, ticket: Ticket) -> Answer | LabelSieveError:
         """The job's answer or refusal. After an exception the worker must be closed."""
         try:
             if self._process is None:
@@ -38,10 +42,16 @@ class WorkerHandle:
                 content.clear()  # or the service would hold it for as long as the work takes
             while True:
                 match await self._receive():
-                    case "read", keys:
-                        await self._send(pickle.dumps(await flights.read(self, keys), pickle.HIGHEST_PROTOCOL))
-                    case "write", entries:
-                        await flights.write(self, entries)
+                    case "read", "predictions", keys:
+                        await self._send(pickle.dumps(await self._flights.read(self, keys), pickle.HIGHEST_PROTOCOL))
+                    case "write", "predictions", entries:
+                        await self._flights.write(self, entries)
+                    case "read", "parts", keys:
+                        await self._send(pickle.dumps(await asyncio.to_thread(self._parts.read, keys)))
+                    case "write", "parts", entries:
+                        await asyncio.to_thread(self._parts.write, entries)
+                    case "progress", stage, share:
+                        ticket.progress = stage, share
                     case "count", operation, judged, flagged:
                         metrics.ROWS_JUDGED.labels(operation).inc(judged)
                         metrics.ROWS_FLAGGED.labels(operation).inc(flagged)
@@ -52,7 +62,7 @@ class WorkerHandle:
                 return self.killed_for
             raise FaultError("Its worker crashed, or was killed from outside.") from None
         finally:
-            flights.leave(self)
+            self._flights.leave(self)
 
     @property
     def is_alive(self) -> bool:
@@ -64,14 +74,20 @@ class WorkerHandle:
     def memory(self) -> int:
         return max(0, memory_of(self._process) - self._inherited_bytes) if self._process else 0
 
+    def set_paused(self, is_paused: bool) -> None:
+        self._signal(signal.SIGSTOP if is_paused else signal.SIGCONT)
+
     def kill(self) -> None:
-        if self._process:
-            with suppress(psutil.NoSuchProcess):
-                self._process.kill()
+        self._signal(signal.SIGKILL)
 
     def close(self) -> None:
         self.kill()
         self._link.close()
+
+    def _signal(self, number: signal.Signals) -> None:
+        if self._process:
+            with suppress(psutil.NoSuchProcess):
+                self._process.send_signal(number)
 
     async def _send(self, content: Content) -> None:
         await self._loop.sock_sendall(self._link, LENGTH.pack(len(content)))

@@ -10,12 +10,14 @@ import socket
 import struct
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from labelsieve.arrays import Array
 from labelsieve.context import Context
 from labelsieve.errors import LabelSieveError, TooLargeError
 from labelsieve.limits import Limits
+from labelsieve.store import NoCache
 from labelsieve_service.core import Core
 from labelsieve_service.errors import FaultError
 from labelsieve_service.model_folder import ModelFolder
@@ -32,6 +34,7 @@ NEEDS_MORE_MEMORY = "The request needs more memory than the service has; send le
 class _Service:
     def __init__(self, link: socket.socket) -> None:
         self._link, self._reader = link, link.makefile("rb")
+        self.told: tuple[str, float] | None = None
 
     def send(self, *message: object) -> None:
         content = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
@@ -43,26 +46,41 @@ class _Service:
         self._reader.readinto(content)
         return content
 
-    def read(self, keys: Sequence[str]) -> list[Array | None]:
-        self.send("read", keys)
-        found: list[Array | None] = pickle.loads(self.receive())
-        return found
-
-    def write(self, entries: Mapping[str, Array]) -> None:
-        self.send("write", entries)
-
     def count(self, operation: str, judged: int, flagged: int) -> None:
         self.send("count", operation, judged, flagged)
 
+    def tell(self, stage: str, done: int, total: int) -> None:
+        progress = stage, round(done / max(1, total), 2)
+        if progress != self.told:
+            self.told = progress
+            self.send("progress", *progress)
 
-def serve_jobs(link: socket.socket, models: ModelFolder, limits: Limits) -> None:
+
+@dataclass(frozen=True)
+class _Store:
+    service: _Service
+    name: str
+
+    def read(self, keys: Sequence[str]) -> list[Array | None]:
+        self.service.send("read", self.name, keys)
+        found: list[Array | None] = pickle.loads(self.service.receive())
+        return found
+
+    def write(self, entries: Mapping[str, Array]) -> None:
+        self.service.send("write", self.name, entries)
+
+
+def serve_jobs(link: socket.socket, models: ModelFolder, limits: Limits, keeps_parts: bool) -> None:
     # The libraries' warnings quote the data that they are about.
     logging.disable()
     warnings.simplefilter("ignore")
     service = _Service(link)
-    core = Core(Context(cache=service, limits=limits), models, service.count)
+    parts = _Store(service, "parts") if keeps_parts else NoCache()
+    context = Context(cache=_Store(service, "predictions"), parts=parts, limits=limits, progress=service.tell)
+    core = Core(context, models, service.count)
     service.send(os.getpid())
     while True:
+        service.told = None
         service.send("outcome", _outcome(pickle.loads(service.receive()), core, service.receive()))
 
 

@@ -4,7 +4,6 @@ import asyncio
 import json
 import signal
 import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -14,9 +13,10 @@ import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+from labelsieve import filter_regression
 from labelsieve_client import AsyncClient, Client, DeadlineExceededError, ResourceExhaustedError
 from tests.support import samples
-from tests.support.answers import as_json, over_client, over_plain_grpc, post
+from tests.support.answers import as_json, over_client, post
 from tests.support.programs import Service, wait_until
 from tests.support.samples import QUICK_REQUEST, slow_request
 
@@ -42,7 +42,7 @@ def slow_call(service, seed=0):
     before = service.metric("queue_running") + service.metric("queue_waiting")
     with socket.create_connection(("127.0.0.1", service.http.base_url.port)) as caller:
         caller.sendall(
-            b"POST /v1/estimate-noise HTTP/1.1\r\nHost: a\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
+            b"POST /v1/estimate-noise HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
         )
         wait_until(lambda: service.metric("queue_running") + service.metric("queue_waiting") > before)
         yield caller
@@ -60,6 +60,10 @@ def test_a_full_queue_refuses_on_both_transports_while_health_and_small_requests
         with pytest.raises(ResourceExhaustedError, match="queue is full"):
             client.estimate_noise(**slow_request())
 
+        with grpc.insecure_channel(service.target) as channel, pytest.raises(grpc.RpcError) as busy:
+            channel.unary_unary("/labelsieve.v1.LabelSieveService/EstimateNoise")(bytes(2**20))
+        assert dict(busy.value.trailing_metadata())["grpc-retry-pushback-ms"] == "1000"
+
         assert client.estimate_noise(**QUICK_REQUEST).noise.tolist() == [0, 3]
         assert service.http.get("/readyz").status_code == 200
         with grpc.insecure_channel(service.target) as channel:
@@ -75,6 +79,20 @@ def test_the_client_tries_a_busy_service_again(service):
             answer = pool.submit(over_client, service, "estimate_noise", **request)
             wait_until(lambda: service.metric("requests_total", status="RESOURCE_EXHAUSTED") > refused)
         assert len(answer.result().score) == len(request["labels"])
+
+
+def test_a_stock_retry_policy_tries_a_busy_service_again(service):
+    policy = {"maxAttempts": 5, "initialBackoff": "0.001s", "maxBackoff": "0.001s", "backoffMultiplier": 1}
+    config = {
+        "methodConfig": [{"name": [{}], "retryPolicy": policy | {"retryableStatusCodes": ["RESOURCE_EXHAUSTED"]}}]
+    }
+    options = [("grpc.service_config", json.dumps(config)), ("grpc.per_rpc_retry_buffer_size", 2**22)]
+    refused = service.metric("requests_total", status="RESOURCE_EXHAUSTED")
+    with grpc.insecure_channel(service.target, options) as channel:
+        with slow_call(service, 1), slow_call(service, 2):
+            call = channel.unary_unary("/labelsieve.v1.LabelSieveService/EstimateNoise").future(bytes(2**20))
+            wait_until(lambda: service.metric("requests_total", status="RESOURCE_EXHAUSTED") > refused)
+        assert "not a whole EstimateNoiseRequest" in call.details()
 
 
 def test_work_stops_when_its_rest_caller_leaves(service):
@@ -151,13 +169,14 @@ def test_workers_do_not_outlive_a_killed_service():
         wait_until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
 
 
-def test_stalled_grpc_calls_hold_up_no_other_and_health_reads_no_message(service):
-    stalled = threading.Event()
-    with grpc.insecure_channel(service.target) as channel:
-        estimate = channel.stream_unary("/labelsieve.v1.LabelSieveService/EstimateNoise")
-        calls = [estimate.future(iter(stalled.wait, True)) for _ in range(4)]
-        assert over_plain_grpc(service, "estimate_noise", **QUICK_REQUEST).noise.tolist() == [0, 3]
-        check = channel.stream_unary("/grpc.health.v1.Health/Check", None, health_pb2.HealthCheckResponse.FromString)
-        assert check(iter(stalled.wait, True), timeout=30).status == 1
-        stalled.set()
-        assert {call.code() for call in calls} == {grpc.StatusCode.INVALID_ARGUMENT}
+def test_small_requests_that_are_slow_take_turns_with_quick_ones():
+    features, labels, _ = samples.table(1500, wrong=9)
+    request = {"features": features, "labels": labels, "self_test": True}
+    with Service(env=ONE_CPU) as service, slow_call(service), ThreadPoolExecutor() as pool:
+        slow = [pool.submit(over_client, service, "filter_regression", **request, seed=seed) for seed in (0, 0, 1)]
+        wait_until(lambda: any(worker.status() == psutil.STATUS_STOPPED for worker in service.workers()))
+
+        assert service.http.get("/v1/models").status_code == 200
+        assert post(service, "estimate_noise", **QUICK_REQUEST).status_code == 200
+        assert not any(call.done() for call in slow)
+        assert [as_json(call.result()) for call in slow[:2]] == [as_json(filter_regression(**request))] * 2

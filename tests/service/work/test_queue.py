@@ -18,8 +18,9 @@ class Callers:
 
     async def arrive(self, size):
         async def request(number):
+            self.queue.admit(size)
             with self.queue.ticket(size) as ticket:
-                await self.queue.turn(ticket)
+                await ticket.started.wait()
                 self.started.append(number)
                 await asyncio.Event().wait()
 
