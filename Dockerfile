@@ -32,7 +32,9 @@ ENTRYPOINT ["labelsieve"]
 
 FROM runtime AS training
 COPY --from=training-packages /opt/labelsieve /opt/labelsieve
-ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
+# GKE mounts the driver at this path.
+ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility \
+    LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 CMD ["train", "--help"]
 
 FROM runtime AS serving

@@ -12,23 +12,28 @@ import trustme
 from tests.support.chart import VALUES, find, helm, rendered
 from tests.support.programs import free_port, is_listening, program, wait_until
 
-# Enough of the Prometheus operator's definition for the API server to know the kind.
-SERVICE_MONITORS = {
-    "metadata": {"name": "servicemonitors.monitoring.coreos.com"},
-    "spec": {
-        "group": "monitoring.coreos.com",
-        "scope": "Namespaced",
-        "names": {"plural": "servicemonitors", "kind": "ServiceMonitor"},
-        "versions": [
-            {
-                "name": "v1",
-                "served": True,
-                "storage": True,
-                "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}},
-            }
-        ],
-    },
+CUSTOM_KINDS = {
+    "ServiceMonitor": "monitoring.coreos.com",
+    "HTTPRoute": "gateway.networking.k8s.io",
+    "GRPCRoute": "gateway.networking.k8s.io",
 }
+
+
+def define(cluster, kind, group):
+    """Enough for the API server to know the kind. Its fields are not checked."""
+    plural, schema = f"{kind.lower()}s", {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    version = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": schema}}
+    definition = {
+        "metadata": {"name": f"{plural}.{group}", "annotations": {"api-approved.kubernetes.io": "unapproved"}},
+        "spec": {
+            "group": group,
+            "scope": "Namespaced",
+            "names": {"plural": plural, "kind": kind},
+            "versions": [version],
+        },
+    }
+    cluster.post("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", json=definition).raise_for_status()
+    wait_until(lambda: cluster.get(f"/apis/{group}/v1/{plural}").is_success)
 
 
 @pytest.fixture(scope="module")
@@ -64,8 +69,10 @@ def cluster(tmp_path_factory):
         patch.setenv("KUBECONFIG", str(folder / "config"))
         client = httpx.Client(base_url=api, verify=trust, headers={"Authorization": "Bearer token"}, trust_env=False)
         wait_until(lambda: is_listening(httpx.URL(api).port) and client.get("/readyz").is_success, 120)
-        client.post("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", json=SERVICE_MONITORS).raise_for_status()
-        wait_until(lambda: client.get("/apis/monitoring.coreos.com/v1/servicemonitors").is_success)
+        for kind, group in CUSTOM_KINDS.items():
+            define(client, kind, group)
+        runtime = {"metadata": {"name": "nvidia"}, "handler": "nvidia"}
+        client.post("/apis/node.k8s.io/v1/runtimeclasses", json=runtime).raise_for_status()
         yield stack.enter_context(closing(client))
 
 

@@ -192,6 +192,24 @@ PAST_A_LIMIT = {
             packed_features=[packed(np.arange(200_000))],
         ),
     ),
+    "characters": (
+        "--max-characters",
+        lambda: as_grpc("DetectLabelNoise", labels=[{"string_value": "a"}], texts=[{"string_value": "a" * 10_000_001}]),
+    ),
+    "texts": ("--max-rows", lambda: as_json(b'{"texts":%s}' % listed(b'""', 20_000_000), "detect-label-noise")),
+    "tags": (
+        "5000",
+        lambda: as_json(
+            orjson.dumps({"labels": [[str(at), "a"] for at in range(6000)] * 3, "features": [0, 1] * 9000}),
+            "detect-label-noise",
+        ),
+    ),
+    "votes": (
+        "--max-rows",
+        lambda: as_grpc(
+            "DetectLabelNoise", packed_labels=packed(np.zeros(9)), packed_items=packed(np.zeros(10_000_001))
+        ),
+    ),
     "images": ("--max-images", lambda: as_json(b'{"images":%s}' % listed(b'"AAAA"', 200_001), "detect-label-noise")),
     "pixels": (
         "120,000,000 pixels",

@@ -17,7 +17,7 @@ disruptionBudget:
   maxUnavailable: 1
 
 # Workers follow the CPU limit, and the service keeps within four fifths of the memory limit.
-# 4Gi takes a million rows of 20 columns over gRPC or as JSON. As an uploaded file they need 8Gi.
+# 4Gi takes a million rows of 20 columns.
 resources:
   requests:
     cpu: 1
@@ -26,9 +26,10 @@ resources:
     cpu: 2
     memory: 4Gi
 
-# The largest request, and the longest that one may take. The Ingress and a stopping pod follow these.
+# The largest request, and the longest that one may take. The Ingress, the HTTPRoute and a stopping pod follow these.
+# The cluster autoscaler waits only 600 s for a pod, so above 570 the pods are marked as not safe for it to evict.
 maxRequestMb: 512
-maxRequestSeconds: 1800
+maxRequestSeconds: 570
 # Other options of `labelsieve serve`, such as {max-queue: 64, max-rows: 2000000}.
 settings: {}
 
@@ -73,6 +74,11 @@ training:
   model: resnet20
   # More arguments of `labelsieve train`, such as [--no-flips].
   args: []
+  # The container's variables, such as [{name: CUDA_MODULE_LOADING, value: EAGER}].
+  env: []
+  # For clusters whose default runtime has no GPUs, such as k3s: nvidia.
+  runtimeClassName: ""
+  # With a GPU among the limits, the Job fails unless CUDA works.
   resources:
     requests:
       cpu: 2
@@ -102,6 +108,18 @@ ingress:
   tlsSecret: ""
   # Size and time limits are set for ingress-nginx. For another controller, set its own here.
   annotations: {}
+
+# Gateway API routes, beside the Ingress or in its place.
+gateway:
+  enabled: false
+  # An existing Gateway that takes routes from this namespace. The network policy lets its namespace in.
+  name: gateway
+  namespace: gateway
+  # One of its listeners; by default, all that fit.
+  sectionName: ""
+  # The names for REST and for gRPC. Each that is set gets a route.
+  host: ""
+  grpcHost: ""
 
 serviceMonitor:
   enabled: false

@@ -12,7 +12,7 @@ from labelsieve import ImageModel
 from labelsieve_service.settings import Settings
 from tests.support import samples
 from tests.support.chart import CHART, VALUES, as_process, find, helm, pod_of, rendered, secrets_in
-from tests.support.programs import LABELSIEVE, Redis, Service
+from tests.support.programs import LABELSIEVE, Redis, Service, run_labelsieve
 
 
 @pytest.mark.parametrize("name", VALUES)
@@ -48,10 +48,30 @@ def test_an_outside_redis_replaces_the_charts_own_and_its_password_stays_in_a_se
     assert find(resources, "NetworkPolicy", "service")["spec"]["egress"][1] == {"ports": [{"port": 6380}]}
 
 
-def test_the_ingress_fits_the_largest_request():
-    ingress = find(rendered(VALUES["outside"] | {"maxRequestMb": 900, "maxRequestSeconds": 70}), "Ingress", "service")
+@pytest.mark.parametrize(("values", "seconds"), [({}, 570), ({"maxRequestSeconds": 2000}, 2000)])
+def test_the_limits_of_the_ingress_the_route_and_the_pods_agree(values, seconds):
+    resources = rendered(VALUES["everything"] | values | {"maxRequestMb": 900})
+    ingress, pod = find(resources, "Ingress", "service"), find(resources, "Deployment", "service")["spec"]["template"]
     limits = {name.partition("/")[2]: value for name, value in ingress["metadata"]["annotations"].items()}
-    assert (limits["proxy-body-size"], limits["proxy-read-timeout"]) == ("900m", "70")
+    assert (limits["proxy-body-size"], limits["proxy-read-timeout"]) == ("900m", str(seconds))
+    assert find(resources, "HTTPRoute", "service")["spec"]["rules"][0]["timeouts"] == {"request": f"{seconds}s"}
+    grace = pod["spec"]["terminationGracePeriodSeconds"]
+    may_be_evicted = pod["metadata"]["annotations"]["cluster-autoscaler.kubernetes.io/safe-to-evict"] == "true"
+    assert grace > seconds + 5 and may_be_evicted == (grace <= 600) == (not values)
+
+
+def test_each_route_leads_from_the_gateway_to_its_port_through_the_network_policy():
+    resources = rendered(VALUES["everything"])
+    ports = {port["name"]: port["port"] for port in find(resources, "Service", "service")["spec"]["ports"]}
+    for kind, port in (("HTTPRoute", "http"), ("GRPCRoute", "grpc")):
+        route = find(resources, kind, "service")["spec"]
+        assert route["parentRefs"] == [{"name": "gateway", "namespace": "edge"}]
+        assert route["rules"][0]["backendRefs"] == [{"name": "sieve-labelsieve", "port": ports[port]}]
+    policy = find(resources, "NetworkPolicy", "service")["spec"]
+    assert (
+        '"edge"' in json.dumps(policy["ingress"]) and {"port": 5353, "protocol": "UDP"} in policy["egress"][0]["ports"]
+    )
+    assert "must differ" in helm("template", values={"gateway": {"enabled": True}}).stderr
 
 
 @pytest.mark.parametrize("name", ["defaults", "everything"])
@@ -95,15 +115,27 @@ def test_the_rendered_containers_start_pass_their_probes_and_pass_helm_test(name
             assert service.metric("cache_hits_total") == 1
 
 
-def test_the_training_job_asks_for_a_gpu_and_its_command_writes_to_the_model_volume(tmp_path):
-    values = {"training": {"enabled": True, "model": "shapes", "args": ["--recipe", "paper", "--epochs", 1]}}
+def test_a_job_that_holds_a_gpu_fails_for_good_if_cuda_does_not_work(tmp_path):
+    job = find(rendered(VALUES["everything"]), "Job", "training")
+    command, env = as_process(job, {}, tmp_path)
+    samples.write_image_folder(tmp_path / "data", *samples.pictures(20)[:2])
+    run = run_labelsieve(*command[1:], env=os.environ | env | {"CUDA_VISIBLE_DEVICES": ""})
+
+    evicted, failed = job["spec"]["podFailurePolicy"]["rules"]
+    assert "CUDA is not usable" in run.stderr and run.returncode in failed["onExitCodes"]["values"]
+    assert (evicted["action"], failed["action"], pod_of(job)["runtimeClassName"]) == ("Ignore", "FailJob", "nvidia")
+    assert env == {"CUDA_MODULE_LOADING": "EAGER"}
+
+
+def test_the_training_jobs_command_writes_to_the_model_volume(tmp_path):
+    training = {"enabled": True, "model": "shapes", "args": ["--recipe", "paper", "--epochs", 1]}
+    values = {"training": training | {"resources": {"limits": {"nvidia.com/gpu": 0}}}}
     job = find(rendered(values), "Job", "training")
     command, _ = as_process(job, {}, tmp_path)
     samples.write_image_folder(tmp_path / "data", *samples.pictures(20)[:2])
     subprocess.run([LABELSIEVE, *command[1:]], check=True)
 
     assert ImageModel(tmp_path / "models/shapes.onnx").card.classes == samples.SHAPES
-    assert pod_of(job)["containers"][0]["resources"]["limits"]["nvidia.com/gpu"] == 1
     others = (values | {"replicaCount": 5}, {"training": {"enabled": True}})
     assert [find(rendered(other), "Job", "training")["metadata"] == job["metadata"] for other in others] == [
         True,

@@ -13,7 +13,13 @@ CHART = ROOT / "helm" / "labelsieve"
 VALUES = {
     "defaults": {},
     "everything": {
-        **{part: {"enabled": True} for part in ("tls", "models", "training", "serviceMonitor")},
+        **{part: {"enabled": True} for part in ("tls", "models", "serviceMonitor")},
+        "training": {
+            "enabled": True,
+            "env": [{"name": "CUDA_MODULE_LOADING", "value": "EAGER"}],
+            "runtimeClassName": "nvidia",
+        },
+        "gateway": {"enabled": True, "namespace": "edge", "host": "sieve.example", "grpcHost": "grpc.example"},
         "ingress": {"enabled": True, "host": "sieve.example", "grpcHost": "grpc.example", "tlsSecret": "public"},
         "networkPolicy": {"namespaces": ["pipelines", "*"]},
         "settings": {"max-rows": 2_000_000, "log-level": "warning", "max-queue": 0},

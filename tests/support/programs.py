@@ -24,6 +24,7 @@ HOW_TO_GET = {
     "buf": "conda install -c conda-forge buf, or brew install bufbuild/buf/buf",
     "grpcurl": "conda install -c conda-forge grpcurl, or brew install grpcurl",
     "chromium": "apt install chromium, or brew install chromium",
+    "npm": "apt install npm, or brew install node",
     "curl": "apt install curl",
     "time": "apt install time",
     "etcd": "conda install -c conda-forge etcd",

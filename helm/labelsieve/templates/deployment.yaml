@@ -1,6 +1,8 @@
 {{- $name := include "labelsieve.name" . }}
 {{- $scheme := ternary "HTTPS" "HTTP" .Values.tls.enabled }}
 {{- $models := include "labelsieve.modelClaim" . }}
+{{- /* Time for preStop, and for the last answers to be read. */}}
+{{- $grace := add .Values.maxRequestSeconds 30 }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -21,12 +23,11 @@ spec:
       annotations:
         {{- /* A new URL must restart the pods. Its password stays out of the hash. */}}
         checksum/redis-url: {{ regexReplaceAll "//.*@" .Values.redis.url "//" | sha256sum | quote }}
-        {{- with .Values.podAnnotations }}
-        {{- toYaml . | nindent 8 }}
-        {{- end }}
+        {{- $eviction := dict "cluster-autoscaler.kubernetes.io/safe-to-evict" (le $grace 600 | toString) }}
+        {{- mergeOverwrite $eviction .Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       {{- include "labelsieve.pod" (list . 10001) | nindent 6 }}
-      terminationGracePeriodSeconds: {{ add .Values.maxRequestSeconds 10 }}
+      terminationGracePeriodSeconds: {{ $grace }}
       containers:
         - name: labelsieve
           {{- include "labelsieve.image" . | nindent 10 }}

@@ -1,6 +1,7 @@
 {{- if .Values.networkPolicy.enabled }}
 {{- $namespaces := .Values.networkPolicy.namespaces }}
 {{- if .Values.ingress.enabled }}{{ $namespaces = append $namespaces .Values.ingress.controllerNamespace }}{{ end }}
+{{- if (.Values.gateway).enabled }}{{ $namespaces = append $namespaces .Values.gateway.namespace }}{{ end }}
 {{- if .Values.serviceMonitor.enabled }}{{ $namespaces = append $namespaces .Values.serviceMonitor.prometheusNamespace }}{{ end }}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -19,7 +20,8 @@ spec:
         - namespaceSelector: {{ eq . "*" | ternary dict (dict "matchLabels" (dict "kubernetes.io/metadata.name" .)) | toJson }}
         {{- end }}
   egress:
-    - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+    # OpenShift's DNS pods listen on 5353.
+    - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}, {port: 5353, protocol: UDP}, {port: 5353, protocol: TCP}]
     {{- if include "labelsieve.hasOwnRedis" . }}
     - ports: [{port: 6379}]
       to:
