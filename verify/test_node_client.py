@@ -13,5 +13,7 @@ def test_it_calls_all_three_rpcs_and_follows_progress(tmp_path):
         subprocess.run([program("npm"), *step], cwd=folder, check=True)
     with Service() as service:
         run = subprocess.run(["node", "call.js", service.target], cwd=folder, capture_output=True, text=True)
-    assert [line.rpartition(": ")[2] for line in run.stdout.splitlines()] == ["7", "7", "3", "7"], run.stderr
-    assert "%" in run.stderr
+    assert run.returncode == 0 and "%" in run.stderr, run.stderr
+    suspect, dropped, flagged, with_progress = (line.rpartition(": ")[2] for line in run.stdout.splitlines())
+    assert suspect == dropped == with_progress == "7"
+    assert flagged and all(int(row) % 1000 < 3 for row in flagged.split(","))

@@ -10,11 +10,11 @@ const transport = createGrpcTransport({ baseUrl: `http://${process.argv[2]}`, pi
 const sieve = createClient(pb.LabelSieveService, transport);
 const rowsWhere = (values, wanted) => values.flatMap((value, row) => (value === wanted ? [row] : []));
 
-// The price of row 7 has lost its decimal point, and row 3 is filed under the wrong size.
+// The price of row 7 has lost its decimal point, and three rows in a thousand are filed under the wrong size.
 const areas = Array.from({ length: 3000 }, (_, row) => 30 + ((row * 37) % 170));
 const features = areas.map((area) => [area]);
 const prices = areas.map((area, row) => (2 * area + Math.sin(row)) * (row === 7 ? 10 : 1));
-const sizes = areas.map((area, row) => (area > 100 !== (row === 3) ? "large" : "small"));
+const sizes = areas.map((area, row) => (area > 100 !== (row % 1000 < 3) ? "large" : "small"));
 
 const estimate = await sieve.estimateNoise(fromJson(pb.EstimateNoiseRequestSchema, { features, labels: prices }));
 const filter = await sieve.filterRegression(fromJson(pb.FilterRegressionRequestSchema, { features, labels: prices }));

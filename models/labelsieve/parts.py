@@ -8,11 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from labelsieve.arrays import Array
 from labelsieve.cache_entries import packed, unpacked
+from labelsieve.progress import steps
 from labelsieve.store import Cache, NoCache
+from labelsieve.threads import each_in_parallel
 
 _SECONDS_WORTH_KEEPING = 1.0
 
@@ -37,7 +40,7 @@ def keeping_parts_in(store: Cache) -> AbstractContextManager[None]:
 
 def resumable(key: str) -> AbstractContextManager[None]:
     store = _store.get()
-    return _set(_journal, store and _Journal(store, key))
+    return _set(_journal, None if store is None else _Journal(store, key))
 
 
 def kept_part(compute: Callable[[], Sequence[Array]]) -> Sequence[Array]:
@@ -56,6 +59,18 @@ def kept_part(compute: Callable[[], Sequence[Array]]) -> Sequence[Array]:
         journal.store.write(journal.unsaved)
         journal.unsaved = {}
     return arrays
+
+
+def kept_parts(name: str, compute: Callable[[int], Sequence[Array]], count: int) -> list[Sequence[Array]]:
+    """`count` parts that are computed side by side, as the steps of a stage."""
+    missing: Iterator[Sequence[Array]] | None = None
+
+    def next_missing(at: int) -> Sequence[Array]:
+        nonlocal missing
+        missing = missing or each_in_parallel(compute, range(at, count))  # after one miss, all are misses
+        return next(missing)
+
+    return [kept_part(partial(next_missing, at)) for at in steps(name, range(count))]
 
 
 @contextmanager

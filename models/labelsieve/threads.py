@@ -3,7 +3,7 @@
 import math
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
@@ -31,11 +31,16 @@ def _usable_cpus() -> int:
 
 
 def in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> list[Answer]:
-    threads = thread_count()
-    if threads == 1:
-        return list(map(work, items))
+    return list(each_in_parallel(work, items))
+
+
+def each_in_parallel(work: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
+    """In order, each as soon as it is ready."""
+    if (threads := thread_count()) == 1:
+        yield from map(work, items)
+        return
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, items))
+        yield from pool.map(work, items)
 
 
 class _SingleThreadedBlas:

@@ -8,7 +8,7 @@ import lightgbm
 import numpy as np
 
 from labelsieve.arrays import Array, Floats, Indexes
-from labelsieve.threads import in_parallel
+from labelsieve.parts import kept_parts
 
 # Wide embeddings cost no more than a table of about this many columns.
 MOST_COLUMNS_TO_TRY = 32
@@ -16,11 +16,11 @@ MOST_COLUMNS_TO_TRY = 32
 
 @dataclass(frozen=True)
 class Boosted:
-    """Each row's prediction from the other folds, each column's share of the gain, and the first fold's trees."""
+    """Each row's prediction from the other folds, each column's share of the gain, and one fold's trees as text."""
 
     predictions: Floats
     importance: Floats
-    first: lightgbm.Booster
+    first_trees: Array
 
 
 def boost(
@@ -30,6 +30,7 @@ def boost(
     folds: Indexes,
     rounds: int,
     categories: Sequence[int] = (),
+    keeps_trees: bool = False,
     **settings: Any,
 ) -> Boosted:
     """`categories` are positions of columns. `settings` are LightGBM's."""
@@ -51,14 +52,17 @@ def boost(
     ).construct()
     predictions = np.empty((len(labels), settings["num_class"]) if settings.get("num_class", 1) > 1 else len(labels))
 
-    def fit(fold: int) -> lightgbm.Booster:
+    def fit(fold: int) -> list[Array]:
         training = binned.subset(np.flatnonzero(folds != fold))  # type: ignore[arg-type]
         booster = lightgbm.train(parameters, training, rounds, keep_training_booster=True)
-        predictions[folds == fold] = booster.predict(points[folds == fold], num_threads=1)
-        return booster
+        held = np.asarray(booster.predict(points[folds == fold], num_threads=1))
+        trees = booster.model_to_string() if keeps_trees and not fold else ""
+        return [held, booster.feature_importance("gain"), np.frombuffer(trees.encode(), np.uint8)]
 
-    boosters = in_parallel(fit, range(folds.max() + 1))
-    return Boosted(predictions, shares_of(sum(one.feature_importance("gain") for one in boosters)), boosters[0])
+    held, gains, trees = zip(*kept_parts("Growing trees", fit, folds.max() + 1), strict=True)
+    for fold, values in enumerate(held):
+        predictions[folds == fold] = values
+    return Boosted(predictions, shares_of(sum(gains)), trees[0])
 
 
 def shares_of(gains: Any) -> Floats:

@@ -43,10 +43,10 @@ def fit_reference(
             assign_folds(known, FOLDS, seed, groups, FEWEST_FOLDS),
             np.flatnonzero(rows.cells.is_category),
         )
-        settings = {**boosting, "categories": categories.tolist(), "min_data_per_group": 5}
+        settings = {**boosting, "categories": categories.tolist(), "min_data_per_group": 5, "keeps_trees": True}
         boosted = boost(rows.cells.values[:known], labels, is_usable.astype(np.float64), folds, **settings)
         trees, importance = [boosted.predictions.reshape(targets.shape)], boosted.importance
-        model["trees"] = np.frombuffer(boosted.first.model_to_string().encode(), np.uint8)
+        model["trees"] = boosted.first_trees
     model["stretch"] = importance[rows.owner] ** 0.25
     kernel = KernelRidge(rows.as_content(model["stretch"]).take(np.arange(known)), groups)
     columns, is_trusted = _with_intercept(rows.linear[:known]), is_usable

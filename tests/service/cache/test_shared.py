@@ -141,3 +141,10 @@ def test_a_cluster_is_used_through_any_of_its_nodes(tmp_path, model_dir, expecte
             assert np.array_equal(RedisCache(RedisLink(nodes[0].url), 60).read(["large"])[0], large)
             nodes[0].process.kill()
             assert over_client(service, "detect_label_noise", **detection).score.shape == (30,)
+
+
+def test_a_replica_with_other_kernels_uses_none_of_the_entries(redis_server):
+    found = np.show_config("dicts")["SIMD Extensions"]["found"]
+    with_cache(RedisCache(RedisLink(redis_server.url), 60), "filter_regression", **REQUEST)
+    with Service("--redis-url", redis_server.url, env={"NPY_DISABLE_CPU_FEATURES": " ".join(found)}) as other:
+        assert [post(other, "filter_regression", **REQUEST).json()["cached"] for _ in range(2)] == [False, True]

@@ -91,7 +91,7 @@ def _models_of_columns(
         with stage("Growing trees", 2) as advance:
             votes, importance = kept_part(lambda: trees.forest(design.compressed, given, class_count, folds, seed))
             advance()
-            boosted = kept_part(lambda: trees.boosted(design.compressed, given, class_count, folds))
+            boosted = trees.boosted(design.compressed, given, class_count, folds)
         # Among very many classes, only the votes' logarithm tells a close second from an impossible class.
         others = [votes, *(boosted or [np.log(votes + 1 / class_count)])]
         relevance = np.sqrt(importance / (design.compressed.std(axis=0) + 1e-9))
