@@ -86,6 +86,7 @@ def test_the_lowest_stated_versions_run_the_main_jobs(extra, tmp_path, model_dir
         upload = {"files": {"file": (tmp_path / "t.csv").read_bytes()}, "data": {"label": "label"}}
         assert service.http.post("/v1/filter-regression", **upload).json()["keep"].count(False) == 4
         assert [over_client(service, "estimate_noise", features=features, labels=labels).cached for _ in "12"][1]
+        images, shapes, wrong = samples.pictures(6, wrong=2)
         detection = over_client(service, "detect_label_noise", labels=shapes, images=images, model="shapes")
         assert detection.flagged.tolist() == wrong.tolist()
         assert service.http.get("/openapi.json").is_success and service.http.get("/").is_success
