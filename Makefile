@@ -8,7 +8,7 @@ PROTO_OUT ?= client
 export ORT_DISABLE_TELEMETRY := 1
 export PATH := $(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/kubernetes/bin:$(PATH)
 
-.PHONY: serve setup test lint proto lock bench fit verify
+.PHONY: serve setup test lint proto lock vendor bench fit verify
 
 serve: .venv/.serving
 	@exec $(BIN)/labelsieve serve $(ARGS)
@@ -38,6 +38,15 @@ proto: setup
 lock: setup
 	{ echo "# The versions used in development and CI. 'make lock' writes this from .venv."; \
 	  $(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//'; } > constraints.txt
+
+# The page's libraries are shipped in the package, each with its licence.
+VENDOR := service/labelsieve_service/pages/static/vendor
+vendor:
+	cd $(VENDOR) && rm -f * && npm pack --silent lit-html@3.3.3 idb-keyval@6.3.0 && \
+	tar xzOf lit-html-*.tgz package/lit-html.js > lit-html.js && \
+	tar xzOf lit-html-*.tgz package/LICENSE > lit-html.LICENSE && \
+	tar xzOf idb-keyval-*.tgz package/dist/index.js > idb-keyval.js && \
+	tar xzOf idb-keyval-*.tgz package/LICENCE > idb-keyval.LICENSE && rm *.tgz
 
 bench: setup
 	LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/python -m benchmarks $(ARGS)

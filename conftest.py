@@ -14,7 +14,7 @@ from tests.support.programs import ROOT, Redis, Service, program, run_labelsieve
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -78,12 +78,11 @@ def browser():
 def page(browser):
     """A page that fails its test on a script error, a dialog, or a request to another host."""
     context, faults = browser.new_context(viewport={"width": 1200, "height": 900}), []
-    opened = context.new_page()
-    opened.set_default_timeout(120_000)
-    opened.on("pageerror", faults.append)
-    opened.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    opened.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
-    yield opened
+    context.set_default_timeout(60_000)
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    context.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+    yield context.new_page()
     context.close()
     assert not faults
 

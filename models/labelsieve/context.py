@@ -1,7 +1,10 @@
 """What the pipeline needs beside the request. None of it can change a verdict, and none of it is process-wide."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from labelsieve.api.results import Result
+from labelsieve.arrays import Mask
 from labelsieve.limits import LIBRARY_LIMITS, Limits
 from labelsieve.progress import Progress
 from labelsieve.store import Cache, NoCache
@@ -14,6 +17,8 @@ class Context:
     parts: Cache = field(default_factory=NoCache)
     limits: Limits = LIBRARY_LIMITS
     progress: Progress | None = None
+    # From the result, rows to explain beside the doubtful ones.
+    also_explain: Callable[[Result], Mask] | None = None
 
 
 PLAIN_CONTEXT = Context()

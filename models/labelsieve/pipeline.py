@@ -75,7 +75,9 @@ def _run(request: Request[Answer], context: Context) -> Answer:
     result = task.result(shared, judgement, flagged)
     if request.explain:
         with stage("Explaining", 1):
-            result = replace(result, explanations=explanations(dataset, result, request.seed))
+            shown = result.doubtful | (context.also_explain(result) if context.also_explain else False)
+            found = explanations(dataset, replace(result, doubtful=shown), request.seed)
+            result = replace(result, explanations=found)
     result.with_origin(origin_of(request))
     return result
 

@@ -43,4 +43,7 @@ def test_the_notebook_goes_from_a_frame_to_one_without_its_wrong_rows():
 def test_the_readmes_first_command_prints_what_the_readme_shows(command):
     words = next(line for block in BLOCKS for line in block.splitlines() if "examples/flats.csv" in line).split()
     shown = next(block for block in BLOCKS if block.startswith("Judged the labels"))
-    assert command(*(ROOT / word if "examples/" in word else word for word in words[1:])).stdout.startswith(shown)
+    printed = command(*(ROOT / word if "examples/" in word else word for word in words[1:])).stdout
+    # An interval's last digits differ between kinds of processor.
+    printed, shown = (re.sub(r"(have [\d,]+)\d\d( to [\d,]+)\d\d", r"\1\2", text) for text in (printed, shown))
+    assert printed.startswith(shown)

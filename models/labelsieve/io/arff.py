@@ -1,13 +1,15 @@
 """Weka's ARFF, dense or sparse."""
 
 import re
+from functools import partial
 
 import arff
 import numpy as np
 import pyarrow as pa
 
 from labelsieve.errors import InputError
-from labelsieve.io.grid import Grid
+from labelsieve.io.delimited_cells import cells_of
+from labelsieve.io.grid import Edit, Grid
 from labelsieve.io.sizes import check_size
 from labelsieve.io.text import TextFile
 from labelsieve.io.typed import typed_grid
@@ -16,6 +18,7 @@ from labelsieve.limits import Limits
 START = re.compile(rb"(?:\s*%[^\r\n]*+)*+\s*@relation\s", re.IGNORECASE)
 # The library knows no dates. As strings they are recognised later.
 _DATE_TYPE = re.compile(r"""^(\s*@attribute\s+(?:'[^']*'|"[^"]*"|\S+)\s+)date\b.*""", re.IGNORECASE)
+_SPARSE_PAIR = re.compile(r"""(\d+)\s+('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^,}\s]+)""")
 
 
 def read_arff(file: TextFile, limits: Limits) -> Grid:
@@ -32,4 +35,13 @@ def read_arff(file: TextFile, limits: Limits) -> Grid:
         (name, pa.chunked_array([[row[at] for row in content["data"]]]))
         for at, (name, _) in enumerate(content["attributes"])
     )
-    return typed_grid(columns, lines, lambda keep: file.without(lines[~keep], lines[~keep]), limits)
+    return typed_grid(columns, lines, partial(file.rewritten, lines, lines, edited=_edited), limits)
+
+
+def _edited(line: str, edit: Edit) -> str:
+    text = "?" if edit.value is None else arff.encode_string(edit.text)
+    if not line.lstrip().startswith("{"):
+        cells = cells_of(line, ",", "'\"")
+        return ",".join([*cells[: edit.column], text, *cells[edit.column + 1 :]])
+    pairs = {int(index): value for index, value in _SPARSE_PAIR.findall(line)} | {edit.column: text}
+    return "{" + ", ".join(f"{index} {pairs[index]}" for index in sorted(pairs)) + line[line.rindex("}") :]

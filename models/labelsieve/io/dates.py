@@ -1,9 +1,9 @@
 """Dates and durations, from text to seconds and back."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 
 import numpy as np
@@ -46,6 +46,30 @@ def durations_from(words: pa.DictionaryArray) -> Floats | None:
             return None
         seconds.append(_duration(match))
     return _by_row(np.array(seconds), words) if seconds else None
+
+
+def spelled_like(examples: Sequence[str]) -> Callable[[datetime], str]:
+    """Writes a moment as a column's cells are written. A moment with no zone is in UTC."""
+    with suppress(ValueError):
+        first, example = datetime.fromisoformat(examples[0]), max(examples, key=len)
+
+        def as_iso_8601(moment: datetime) -> str:
+            moment = moment.replace(tzinfo=UTC).astimezone(first.tzinfo) if first.tzinfo else moment
+            text = moment.isoformat("T" if "T" in example else " ")
+            if len(example) <= len("2000-01-01 00:00"):
+                return text.removesuffix(":00").removesuffix(" 00:00" * (":" not in example))
+            return text.replace("+00:00", "Z") if example.endswith("Z") else text
+
+        return as_iso_8601
+    for form in _FORMATS:
+        with suppress(ValueError):
+            if all(_parse(form, cell) for cell in examples):
+                return partial(_format, form)
+    return str
+
+
+def _format(form: str, moment: datetime) -> str:
+    return moment.strftime(form)
 
 
 def _by_row(seconds: Floats, words: pa.DictionaryArray) -> Floats:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -20,7 +21,8 @@ import pyarrow.csv
 
 from labelsieve.arrays import Indexes, Mask
 from labelsieve.errors import InputError
-from labelsieve.io.grid import TEXT, CsvStyle, Grid, trimmed
+from labelsieve.io.delimited_cells import with_cell
+from labelsieve.io.grid import TEXT, CsvStyle, Edit, Grid, trimmed
 from labelsieve.io.numbers import MISSING_WORDS, is_missing, is_plain
 from labelsieve.io.options import FileOptions
 from labelsieve.io.records import Body, Layout, Record
@@ -74,11 +76,14 @@ class _Reader:
                 names=[],
                 columns=body.columns,
                 lines=body.lines,
-                only=lambda keep: self.file.without(body.lines[~keep], body.last_lines[~keep]),
+                rewrite=partial(self.file.rewritten, body.lines, body.last_lines, edited=self._edited),
                 style=CsvStyle(self.separator, self.file.encoding),
                 reread=reread,
             )
         )
+
+    def _edited(self, record: str, edit: Edit) -> str:
+        return with_cell(record, edit.column, edit.text, self.separator, '"' * self.has_quotes)
 
     def _records(self, lines: Iterable[str]) -> Iterator[Record]:
         quoting: Any = csv.QUOTE_MINIMAL if self.has_quotes else csv.QUOTE_NONE

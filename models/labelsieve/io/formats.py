@@ -18,8 +18,9 @@ def read_grid(content: bytes, known_column: str, options: FileOptions, limits: L
     if not content.startswith(gzipped.MAGIC):
         return _read_unpacked(content, known_column, options, limits)
     grid = _read_unpacked(gzipped.gunzipped(content, "The file", limits), known_column, options, limits)
-    only = grid.only
-    return grid if only is None else replace(grid, only=lambda keep: gzip.compress(only(keep), mtime=0))
+    if (rewrite := grid.rewrite) is None:
+        return grid
+    return replace(grid, rewrite=lambda keep, edits: gzip.compress(rewrite(keep, edits), mtime=0))
 
 
 def _read_unpacked(content: bytes, known_column: str, options: FileOptions, limits: Limits) -> Grid:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 import numpy as np
 import pyarrow as pa
@@ -21,17 +21,32 @@ class CsvStyle:
     has_decimal_commas: bool = False
 
 
+@dataclass(frozen=True)
+class Edit:
+    """A cell's new content: `text` for a column that holds text, and `value` for one with a type. None empties it."""
+
+    line: int
+    column: int
+    column_name: str
+    text: str
+    value: str | float | datetime | timedelta | list[str] | None
+
+
+# From the rows to keep and the cells to change, the file again.
+Rewrite = Callable[[Mask, Sequence[Edit]], bytes]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Grid:
     """A column holds numbers, times, files' contents, a dictionary of typed text, or trimmed `TEXT` with "" for a gap.
 
-    `lines` has each row's line in the file. `only` gives the file again with some of its rows, if that loses nothing.
+    `lines` has each row's line in the file. There is no `rewrite` where that would lose something.
     """
 
     names: list[str]
     columns: list[pa.ChunkedArray]
     lines: Indexes
-    only: Callable[[Mask], bytes] | None
+    rewrite: Rewrite | None
     has_header: bool = True
     # Whether the format tells a string from a number, and a row from a note.
     is_typed: bool = False
@@ -48,17 +63,21 @@ class Grid:
             return self.reread(columns)
         return [as_texts(self.columns[at]) for at in columns]
 
+    def only(self, keep: Mask) -> bytes:
+        assert self.rewrite
+        return self.rewrite(keep, ())
+
     def assuming(self, *notices: Notice) -> "Grid":
         return replace(self, assumed=[*self.assumed, *notices])
 
     def take(self, is_taken: Mask) -> "Grid":
-        """The other rows stay in whatever `only` writes."""
-        only = self.only
+        """The other rows stay in whatever `rewrite` writes."""
+        rewrite = self.rewrite
         return replace(
             self,
             columns=[column.filter(is_taken) for column in self.columns],
             lines=self.lines[is_taken],
-            only=None if only is None else lambda keep: only(np.asarray(spread(keep, is_taken, True))),
+            rewrite=rewrite and (lambda keep, edits: rewrite(np.asarray(spread(keep, is_taken, True)), edits)),
             reread=lambda columns: [texts.filter(is_taken) for texts in self.texts(columns)],
         )
 

@@ -1,16 +1,20 @@
 """JSON Lines: one object a line."""
 
+import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from pydantic_core import from_json
 
+from labelsieve.arrays import Indexes, Mask
 from labelsieve.errors import InputError
-from labelsieve.io.grid import TEXT, Grid, as_text, trimmed
+from labelsieve.io.grid import TEXT, Edit, Grid, as_text, trimmed
 from labelsieve.io.sizes import check_size
 from labelsieve.io.spellings import folded
 from labelsieve.io.text import TextFile
@@ -21,6 +25,7 @@ _COMMENTS = ("#", "//", "```")
 START = re.compile(rb"(?:\s*(?:#|//|```)[^\r\n]*+)*+\s*(\[\s*)?\{\s*[\"}]")
 # A table may have this many cells for each value in the file. Past that, its rare keys are left out.
 _CELLS_A_VALUE = 20
+_LINES_TO_POLL = 1000
 
 
 def read_json_lines(file: TextFile, known_column: str, limits: Limits) -> Grid:
@@ -32,7 +37,31 @@ def read_json_lines(file: TextFile, known_column: str, limits: Limits) -> Grid:
     check_size(rows, len(keys) * rows, limits)
     columns = ((key, _column_of([fields.get(key) for fields in objects.values()])) for key in keys)
     lines, rare = np.array(list(objects)), [key for key in counts if key not in keys]
-    return typed_grid(columns, lines, lambda keep: file.without(lines[~keep], lines[~keep]), limits, rare, known_column)
+    return typed_grid(columns, lines, partial(_rewritten, file, lines), limits, rare, known_column)
+
+
+def _rewritten(file: TextFile, lines: Indexes, keep: Mask, edits: Sequence[Edit]) -> bytes:
+    @cache
+    def has_strings(name: str) -> bool:
+        values = (_object_in(file.line(number), number).get(name) for number in lines[:_LINES_TO_POLL].tolist())
+        cells = [cell for one in values if one is not None for cell in (one if isinstance(one, list) else [one])]
+        return sum(isinstance(cell, str) for cell in cells) > len(cells) / 2
+
+    def typed(text: str, name: str) -> Any:
+        with suppress(ValueError):
+            if not has_strings(name) and isinstance(value := from_json(text.lower()), int | float):
+                return value
+        return text
+
+    def edited(line: str, edit: Edit) -> str:
+        name, fields = edit.column_name, json.loads(line)
+        if isinstance(edit.value, list) and not isinstance(fields.get(name), str):
+            fields[name] = [typed(tag, name) for tag in edit.value]
+        else:
+            fields[name] = None if edit.value is None else typed(edit.text, name)
+        return json.dumps(fields, ensure_ascii=line.isascii(), separators=None if '": ' in line else (",", ":"))
+
+    return file.rewritten(lines, lines, keep, edits, edited)
 
 
 def _object_in(line: str, number: int) -> dict[str, Any]:

@@ -27,7 +27,8 @@ from labelsieve.io.table_file import TableFile, Values
 from labelsieve.io.tag_sets import holds_lists, tag_sets
 from labelsieve.phrases import counted, listed, quoted
 
-ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|idx|row|unnamed: 0|__index_level_0__)|.*[a-z](ID|Id)")
+_INDEX_NAME = re.compile(r"(?i:index|idx|row|unnamed: 0|__index_level_0__)")
+ID_NAME = re.compile(rf"{_INDEX_NAME.pattern}|(?i:(.*[ _.-])?id)|.*[a-z](ID|Id)")
 # This many texts, all different, are ids or notes however they are spelled.
 _PLAINLY_DISTINCT = 2000
 _LONGEST_ID, _FEWEST_IDS = 40, 10
@@ -65,6 +66,12 @@ class LabelledTable:
         self._missing_words = set(map(folded, options.missing))
         numbers = (number_from(code, decimal_comma="," in code) for code in options.missing)
         self._missing_numbers = [number for number in numbers if number is not None]
+
+    @property
+    def label_names(self) -> list[str]:
+        """The label's column or, as the file names them, each annotator's."""
+        columns = self.file.label_columns
+        return [self.label_name] if columns is None else [self.file.whole.names[at] for at in np.unique(columns)]
 
     def keys(self, use: str) -> list[str | None] | None:
         """Each row's groups, item or source. An item's name is an id, and is taken as it is written."""
@@ -225,10 +232,13 @@ class LabelledTable:
     def _distinct_rows(self) -> int:
         return len(set(items)) if (items := self.keys("item")) else self.file.rows
 
-    def _is_named_as_an_id(self, column: int) -> bool:
+    def is_named_as_an_index(self, column: int) -> bool:
         name = self.file.names[column]
         is_unnamed_first = self.file.grid.has_header and column == 0 and name == "1"
-        return is_unnamed_first or bool(ID_NAME.fullmatch(name))
+        return is_unnamed_first or bool(_INDEX_NAME.fullmatch(name))
+
+    def _is_named_as_an_id(self, column: int) -> bool:
+        return self.is_named_as_an_index(column) or bool(ID_NAME.fullmatch(self.file.names[column]))
 
     def _has_short_distinct_texts(self, column: int) -> bool:
         if not is_text(self.file.grid.columns[column]) or self.file.is_mostly_numbers(column):

@@ -7,6 +7,15 @@ from pathlib import Path
 
 from labelsieve.errors import InputError
 
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_FORMATS = {".parquet": "Parquet", ".jsonl": "JSON Lines", ".ndjson": "JSON Lines", ".arff": "ARFF", ".gz": "gzip"}
+_FORMATS |= {ending: f"a workbook ({ending})" for ending in WORKBOOKS}
+
+
+def format_of(path: Path) -> str | None:
+    """By its ending. None stands for delimited text."""
+    return _FORMATS.get(path.suffix.lower())
+
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path]) -> None:
     """An earlier output may be replaced. An input never is, under any of its names."""

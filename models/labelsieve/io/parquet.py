@@ -1,6 +1,7 @@
 """Reading Parquet files."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import orjson
@@ -10,7 +11,7 @@ import pyarrow.parquet
 
 from labelsieve.errors import InputError
 from labelsieve.io.grid import TEXT, Grid
-from labelsieve.io.parquet_rows import index_of, with_rows
+from labelsieve.io.parquet_rows import index_of, rewritten
 from labelsieve.io.sizes import check_size, check_unpacked_size
 from labelsieve.io.typed import typed_grid
 from labelsieve.limits import Limits
@@ -31,9 +32,7 @@ def read_parquet(content: bytes, known_column: str, limits: Limits) -> Grid:
             pa.BufferReader(content), metadata=sizes, read_dictionary=strings, coerce_int96_timestamp_unit="us"
         ).read(use_threads=thread_count() > 1)
         lines = np.arange(1, len(table) + 1)
-        return typed_grid(
-            _columns_of(table), lines, lambda keep: with_rows(file, table, keep), limits, label=known_column
-        )
+        return typed_grid(_columns_of(table), lines, partial(rewritten, file, table), limits, label=known_column)
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:

@@ -1,8 +1,9 @@
-"""A Parquet file again, with some of its rows and all of its types and metadata."""
+"""A Parquet file again, with some rows dropped or cells changed, and all of its types and metadata."""
 
 import base64
 import io
 import json
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ import pyarrow.parquet
 
 from labelsieve.arrays import Indexes, Mask
 from labelsieve.errors import InputError
+from labelsieve.io.grid import Edit
+from labelsieve.phrases import quoted
 
 _CODECS = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4"}
 
@@ -31,11 +34,14 @@ def index_of(table: pa.Table) -> RangeIndex | None:
     return None
 
 
-def with_rows(file: pyarrow.parquet.ParquetFile, table: pa.Table, keep: Mask) -> bytes:
+def rewritten(file: pyarrow.parquet.ParquetFile, table: pa.Table, keep: Mask, edits: Sequence[Edit]) -> bytes:
     """`table` has the file's strings as dictionaries. The schema that is stored beside them gives their types back."""
     schema, metadata = file.schema_arrow, dict(file.metadata.metadata or {})
     if has_int96 := any(column.physical_type == "INT96" for column in file.schema):
         table = _with_nanoseconds(file, table)
+    for name in {edit.column_name for edit in edits}:
+        column = _edited(table[name], [edit for edit in edits if edit.column_name == name])
+        table = table.set_column(table.column_names.index(name), table.field(name), column)
     if index := index_of(table):
         field = pa.field(_field_name(index, schema), pa.int64())
         table = table.append_column(field, [index.values])
@@ -58,6 +64,28 @@ def with_rows(file: pyarrow.parquet.ParquetFile, table: pa.Table, keep: Mask) ->
         writer.write_table(kept.combine_chunks(), max(1, group.num_rows))
         writer.add_key_value_metadata(metadata)
     return written.getvalue()
+
+
+def _edited(column: pa.ChunkedArray, edits: list[Edit]) -> pa.ChunkedArray:
+    is_coded = pa.types.is_dictionary(column.type)
+    new = pa.concat_arrays([_cell(edit, column.type.value_type if is_coded else column.type) for edit in edits])
+    order = np.arange(len(column))
+    order[[edit.line - 1 for edit in edits]] = len(column) + np.arange(len(edits))
+    added = new.dictionary_encode().cast(column.type) if is_coded else new
+    return pa.chunked_array([*column.chunks, added]).combine_chunks().take(order)
+
+
+def _cell(edit: Edit, kind: pa.DataType) -> pa.Array:
+    if edit.value is None:
+        return pa.nulls(1, kind)
+    is_text = kind in (pa.string(), pa.large_string(), pa.string_view())
+    try:
+        return pa.array([edit.text if is_text or isinstance(edit.value, float) else edit.value]).cast(kind)
+    except pa.ArrowException:
+        raise InputError(
+            f"Column {edit.column_name!r} holds {kind}, so row {edit.line} cannot be {quoted(edit.text)}; "
+            "give it a label of that type."
+        ) from None
 
 
 def _with_nanoseconds(file: pyarrow.parquet.ParquetFile, table: pa.Table) -> pa.Table:

@@ -42,7 +42,7 @@ def joined_tables(new: TableFile, reference: TableFile) -> TableFile:
         names=new.names,
         columns=list(map(column, range(len(pairs)))),
         lines=np.r_[new.grid.lines, reference.grid.lines],
-        only=None,
+        rewrite=None,
         has_header=new.grid.has_header,
         style=reference.grid.style,
         reread=lambda chosen: list(map(texts, chosen)),

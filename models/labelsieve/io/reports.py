@@ -68,7 +68,7 @@ def check_has_a_label_a_row(table: LabelledTable) -> None:
 
 def check_can_be_kept(table: LabelledTable) -> None:
     check_has_a_label_a_row(table)
-    if table.file.grid.only is None:
+    if table.file.grid.rewrite is None:
         raise InputError(
             "Only an .xlsx workbook can be written again with nothing lost; give --output the ending .csv for the "
             "values alone, or use --suggestions."
@@ -79,7 +79,6 @@ def kept(findings: Flagging) -> bytes:
     """The input again, less its flagged rows."""
     assert findings.table is not None
     check_can_be_kept(findings.table)
-    assert findings.table.file.grid.only
     return findings.table.file.grid.only(~findings.result.flagged)
 
 

@@ -75,6 +75,15 @@ def read_image_set(path: Path, label: str | None = None, options: TableOptions |
     return _with_classes(source)
 
 
+def describes_images(files: list[Path]) -> bool:
+    """Whether a folder seems to have its labels in a list or in annotations, going by its files' names alone."""
+    from labelsieve.io.images import coco, yolo
+
+    return bool(coco.named_as_annotations(files) or yolo.label_files_in(files)) or any(
+        path.name in _METADATA_FILES for path in files
+    )
+
+
 def _with_classes(source: Source) -> ImageSet:
     if isinstance(source.images, ImageSet):
         return source.images
@@ -119,7 +128,9 @@ def _from_folder(folder: Path, label: Label, options: TableOptions) -> Source:
         and file.has(_first_of(label))
     }
     if not lists:
-        return Source(None, folders.read_folder(folder, files, is_exact=options.exact_names))
+        return Source(
+            None, folders.read_folder(folder, {one: folder / one for one in files}, is_exact=options.exact_names)
+        )
 
     options = replace(options, images=options.images or "file_name")
     sources = {path: source_of_table(file, label, options, folder / path) for path, file in lists.items()}

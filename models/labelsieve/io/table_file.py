@@ -63,6 +63,8 @@ class TableFile:
     is_data: Mask
     # Where each of the file's rows has become several: for each, the number of its row.
     row_numbers: Indexes | None = None
+    # And the column of `whole` that its label came from.
+    label_columns: Indexes | None = None
     _values: dict[int, Values] = field(default_factory=dict)
 
     @property

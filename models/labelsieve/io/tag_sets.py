@@ -14,13 +14,13 @@ from labelsieve.io.grid import TEXT
 from labelsieve.phrases import quoted
 
 # As JSON and Python write a list of texts or whole numbers. An interval such as [1, 5) is none.
-_LIST = re.compile(r"""\[\s*(?:\]$|['"]|None|null|-?\d+\s*(?:\]$|,(?!.*\)$)))""")
+LIST = re.compile(r"""\[\s*(?:\]$|['"]|None|null|-?\d+\s*(?:\]$|,(?!.*\)$)))""")
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 
 
 def holds_lists(sample: pa.Array) -> bool:
     """`sample` has the starts of some cells."""
-    return sum(bool(_LIST.match(cell)) for cell in sample.to_pylist()) > len(sample) / 2
+    return sum(bool(LIST.match(cell)) for cell in sample.to_pylist()) > len(sample) / 2
 
 
 def tag_sets(
@@ -41,7 +41,7 @@ def tag_sets(
 
 
 def _tags_in(cell: str, separator: str | None) -> list[str] | None:
-    if _LIST.match(cell):
+    if LIST.match(cell):
         try:
             with warnings.catch_warnings(action="ignore"):  # of escapes that only JSON has
                 # numpy writes no commas

@@ -1,15 +1,16 @@
 """A text file as lines, which can be written back as they came."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import chardet
 import numpy as np
 
 from labelsieve.api.results import Notice
-from labelsieve.arrays import Indexes
+from labelsieve.arrays import Indexes, Mask
 from labelsieve.errors import InputError
+from labelsieve.io.grid import Edit
 from labelsieve.io.sizes import check_size
 from labelsieve.limits import Limits
 from labelsieve.phrases import quoted
@@ -56,12 +57,29 @@ class TextFile:
     def line(self, number: int) -> str:
         return self.utf8[self.starts[number - 1] : self.starts[number]].decode()
 
-    def without(self, firsts: Indexes, lasts: Indexes) -> bytes:
-        """The file again, less some runs of lines."""
-        view = memoryview(self.utf8)
-        spans = zip([0, *self.starts[lasts]], [*self.starts[firsts - 1], len(view)], strict=True)
-        kept = b"".join(view[start:end] for start, end in spans)
-        return kept if self.encoding == "utf-8" else kept.decode().encode(self.encoding)
+    def rewritten(
+        self, firsts: Indexes, lasts: Indexes, keep: Mask, edits: Sequence[Edit], edited: Callable[[str, Edit], str]
+    ) -> bytes:
+        """Each row is a run of lines. `edited` gives a row's text with one cell changed; all else stays as it came."""
+        view, begins, ends = memoryview(self.utf8), self.starts[firsts - 1], self.starts[lasts]
+        changed: dict[int, str] = {}
+        for edit in edits:
+            row = int(np.searchsorted(firsts, edit.line))
+            text = changed.get(row) or str(view[begins[row] : ends[row]], "utf-8")
+            body = text.rstrip("\r\n")
+            changed[row] = edited(body, edit) + text[len(body) :]
+        changed |= dict.fromkeys(np.flatnonzero(~keep).tolist(), "")
+        pieces: list[bytes | memoryview] = []
+        done = 0
+        for row in sorted(changed):
+            pieces += view[done : begins[row]], changed[row].encode()
+            done = ends[row]
+        content = b"".join([*pieces, view[done:]])
+        try:
+            return content if self.encoding == "utf-8" else content.decode().encode(self.encoding)
+        except UnicodeEncodeError as error:
+            letters = quoted(error.object[error.start : error.end])
+            raise InputError(f"The file is in {self.encoding}, which has no {letters}; save it as UTF-8.") from None
 
 
 def _encoding_of(content: bytes) -> str:

@@ -1,14 +1,14 @@
 """The columns of a format that has types of its own, in the types that a `Grid` holds."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from labelsieve.api.results import Notice
-from labelsieve.arrays import Indexes, Mask
+from labelsieve.arrays import Indexes
 from labelsieve.data.columns import TIME_TYPE
-from labelsieve.io.grid import TEXT, Grid, as_texts, holds_files
+from labelsieve.io.grid import TEXT, Grid, Rewrite, as_texts, holds_files
 from labelsieve.io.sizes import check_size
 from labelsieve.io.spellings import folded
 from labelsieve.limits import Limits
@@ -20,7 +20,7 @@ _Named = tuple[str, pa.ChunkedArray]
 def typed_grid(
     columns: Iterable[_Named],
     lines: Indexes,
-    only: Callable[[Mask], bytes] | None,
+    rewrite: Rewrite | None,
     limits: Limits,
     left_out: Iterable[str] = (),
     label: str = "",
@@ -41,7 +41,7 @@ def typed_grid(
         names=names,
         columns=list(map(_in_grid_type, originals)),
         lines=lines,
-        only=only,
+        rewrite=rewrite,
         is_typed=True,
         reread=lambda chosen: [as_texts(_without_views(originals[at])) for at in chosen],
         left_out=left_out,

@@ -47,4 +47,4 @@ def with_a_row_for_each_vote(
         reread=reread,
     )
     options = replace(options, item=options.item or ROW_AS_ITEM, source=_SOURCE)
-    return TableFile(grid, file.whole, file.is_data, rows + 1), _LABEL, options
+    return TableFile(grid, file.whole, file.is_data, rows + 1, np.array(columns)[annotators]), _LABEL, options

@@ -4,6 +4,8 @@ import io
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -11,7 +13,7 @@ from typing import Any
 from labelsieve.api.results import Notice
 from labelsieve.arrays import Mask
 from labelsieve.errors import InputError
-from labelsieve.io.grid import Grid, as_text
+from labelsieve.io.grid import Edit, Grid, as_text
 from labelsieve.io.options import FileOptions
 from labelsieve.io.records import Layout, Record
 from labelsieve.io.sizes import check_size, check_unpacked_size
@@ -28,31 +30,45 @@ _Sheets = Mapping[str, Callable[[], Iterable[Sequence[Any]]]]
 
 
 def read_workbook(content: bytes, known_column: str, options: FileOptions, limits: Limits) -> Grid:
+    with _opened(content, limits) as (sheets, is_xlsx):
+        name, has_rivals = _chosen_sheet(sheets, options.sheet, known_column)
+        records, columns = _records_of(sheets[name](), limits)
+    layout = Layout.of(records, known_column, options)
+    body = layout.body_of(records, limits)
+
+    def rewrite(keep: Mask, edits: Sequence[Edit]) -> bytes:
+        from labelsieve.io.xlsx_rows import rewritten
+
+        in_sheet = [replace(edit, column=columns[edit.column]) for edit in edits]
+        return rewritten(content, name, body.lines[~keep].tolist(), in_sheet)
+
+    grid = layout.named(Grid(names=[], columns=body.columns, lines=body.lines, rewrite=rewrite if is_xlsx else None))
+    return grid.assuming(Notice("sheet", f"Read the sheet {name!r}; --sheet names another.")) if has_rivals else grid
+
+
+def sheets_in(content: bytes, limits: Limits) -> list[str]:
+    """Those that are not empty. Any other format has none."""
+    if not content.startswith((ZIP_MAGIC, XLS_MAGIC)):
+        return []
+    with _opened(content, limits) as (sheets, _):
+        return [title for title, rows in sheets.items() if any(map(_filled, islice(rows(), _ROWS_TO_SEARCH)))]
+
+
+@contextmanager
+def _opened(content: bytes, limits: Limits) -> Iterator[tuple[_Sheets, bool]]:
+    """Also whether it is an .xlsx workbook."""
     try:
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist() if content.startswith(ZIP_MAGIC) else []
         check_unpacked_size(sum(part.file_size for part in parts), limits)
         is_xlsx = any(part.filename == "xl/workbook.xml" for part in parts)
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that openpyxl does not know
-            sheets = _xlsx_sheets(content) if is_xlsx else _other_sheets(content)
-            name, has_rivals = _chosen_sheet(sheets, options.sheet, known_column)
-            records = _records_of(sheets[name](), limits)
+            yield _xlsx_sheets(content) if is_xlsx else _other_sheets(content), is_xlsx
     except InputError:
         raise
     except Exception as error:  # a damaged file can fail in the zip, the XML or the library itself
         raise InputError(
             "The file is not a whole Excel or OpenDocument workbook, or has a password; save it again as .xlsx or CSV."
         ) from error
-
-    layout = Layout.of(records, known_column, options)
-    body = layout.body_of(records, limits)
-
-    def only(keep: Mask) -> bytes:
-        from labelsieve.io.xlsx_rows import without_rows
-
-        return without_rows(content, name, body.lines[~keep].tolist())
-
-    grid = layout.named(Grid(names=[], columns=body.columns, lines=body.lines, only=only if is_xlsx else None))
-    return grid.assuming(Notice("sheet", f"Read the sheet {name!r}; --sheet names another.")) if has_rivals else grid
 
 
 def _xlsx_sheets(content: bytes) -> _Sheets:
@@ -97,7 +113,8 @@ def _chosen_sheet(sheets: _Sheets, name: str | None, known_column: str) -> tuple
     return chosen[0], name is None and len(filled) > 1
 
 
-def _records_of(rows: Iterable[Sequence[Any]], limits: Limits) -> list[Record]:
+def _records_of(rows: Iterable[Sequence[Any]], limits: Limits) -> tuple[list[Record], list[int]]:
+    """Also the sheet's columns that they hold, counted from 0."""
     filled, count = {}, 0
     for line, row in enumerate(rows, 1):
         if cells := _filled(row):
@@ -106,7 +123,7 @@ def _records_of(rows: Iterable[Sequence[Any]], limits: Limits) -> list[Record]:
     used = {at for cells in filled.values() for at in cells}
     columns = sorted(used.union(range(max((at for at in used if at < _NEAR_COLUMNS), default=0))))
     check_size(len(filled), len(filled) * len(columns), limits)
-    return [Record(line, line, [cells.get(at, "") for at in columns]) for line, cells in filled.items()]
+    return [Record(line, line, [cells.get(at, "") for at in columns]) for line, cells in filled.items()], columns
 
 
 def _filled(row: Sequence[Any]) -> dict[int, str]:

@@ -4,7 +4,7 @@ import io
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lxml import etree
@@ -12,6 +12,8 @@ from openpyxl.formula.translate import Translator
 from openpyxl.utils.cell import range_boundaries
 
 from labelsieve.errors import InputError
+from labelsieve.io.grid import Edit
+from labelsieve.io.xlsx_cells import set_cells
 from labelsieve.io.xlsx_references import BrokenReference, RowDeletion
 
 _WORKBOOK, _CONTENT_TYPES, _CALCULATION_ORDER = "xl/workbook.xml", "[Content_Types].xml", "xl/calcChain.xml"
@@ -20,8 +22,9 @@ _NOTE_SHAPE = re.compile(rb"<(\w+):shape\s.*?</\1:shape>", re.DOTALL)
 _NOTE_ROW = re.compile(rb"(?<=:Row>)\s*\d+")
 
 
-def without_rows(content: bytes, sheet: str, rows: list[int]) -> bytes:
-    if not rows:
+def rewritten(content: bytes, sheet: str, rows: list[int], edits: Sequence[Edit]) -> bytes:
+    """With some cells changed, and then `rows` deleted."""
+    if not (rows or edits):
         return content
     source, written = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
     deletion = RowDeletion(sheet, rows)
@@ -33,12 +36,16 @@ def without_rows(content: bytes, sheet: str, rows: list[int]) -> bytes:
         with zipfile.ZipFile(written, "w") as target:
             for part in source.infolist():
                 if part.filename != _CALCULATION_ORDER:  # a spreadsheet builds it again
-                    name = part.filename
-                    target.writestr(part, _edited(name, source.read(name), deletion, name == home, name in attached))
+                    name, text = part.filename, source.read(part.filename)
+                    if name == home and edits:
+                        _unshare_formulas(root := _parsed(text))
+                        set_cells(root, edits, _parsed(source.read(_WORKBOOK)))
+                        text = etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
+                    target.writestr(part, _edited(name, text, deletion, name == home, name in attached))
     except BrokenReference as error:
         raise InputError(
-            f"The workbook cannot lose its flagged rows and nothing else: {error}; give --output the ending .csv "
-            "for the values alone, or use --suggestions."
+            f"The workbook cannot lose those rows and nothing else: {error}; write a file with the ending .csv "
+            "for the values alone."
         ) from None
     return written.getvalue()
 
@@ -84,7 +91,7 @@ def _delete_rows(root: Any, deletion: RowDeletion) -> None:
             _, first, _, last = (bound or 0 for bound in range_boundaries(area))
             needed = first if block.tag.endswith("mergeCell") else last
             if deletion.takes(first, needed) and deletion.takes(first, last) <= last - first:
-                raise BrokenReference(f"the cells {area} belong together, and a flagged row is among them")
+                raise BrokenReference(f"the cells {area} belong together, and a dropped row is among them")
     number = 0
     for row in root.findall("{*}sheetData/{*}row"):
         number = int(row.get("r", number + 1))

@@ -4,12 +4,15 @@ import ctypes
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import orjson
 
-from labelsieve.encoders.model import ImageModel
 from labelsieve.errors import InputError, ModelError
 from labelsieve.local.extras import has_train_extra, require_train_extra
+
+if TYPE_CHECKING:
+    from labelsieve.encoders.model import ImageModel
 
 NAME, REVISION = "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"
 SIZE = 168
@@ -37,7 +40,7 @@ def export(name: str, output: Path, purpose: str, *, size: int = SIZE, int8: boo
         text_encoder.export_text_encoder(name, output, int8=int8)
 
 
-def on_a_gpu() -> ImageModel | None:
+def on_a_gpu() -> "ImageModel | None":
     """The default backbone, where CUDA works. The driver is looked for first, since torch takes seconds to import."""
     try:
         ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")

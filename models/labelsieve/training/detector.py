@@ -18,14 +18,21 @@ AUTO_EPOCHS_A_ROUND = 10
 def resnet20_detector(images: Any, *, recipe: str = "auto", seed: int = 0, **options: Any) -> Detector:
     """Trains afresh each round, with `train`'s options."""
     images = list(images)
-    if recipe == "auto":
-        options.setdefault("epochs", AUTO_EPOCHS_A_ROUND)
 
     def detect(labels: Labels, confirmed: Mask) -> Detection:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "round.onnx")
-            # A new seed each round, or the same wrong labels would escape in the same way.
-            train(images, labels, path, recipe=recipe, seed=seed + int(confirmed.sum()), confirmed=confirmed, **options)
-            return detect_label_noise(labels, images=images, model=ImageModel(path))
+        model = model_for_a_round(images, labels, confirmed, recipe=recipe, seed=seed, **options)
+        return detect_label_noise(labels, images=images, model=model)
 
     return detect
+
+
+def model_for_a_round(
+    images: Any, labels: Any, confirmed: Mask, *, recipe: str, seed: int, **options: Any
+) -> ImageModel:
+    if recipe == "auto":
+        options.setdefault("epochs", AUTO_EPOCHS_A_ROUND)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "round.onnx")
+        # A new seed each round, or the same wrong labels would escape in the same way.
+        train(images, labels, path, recipe=recipe, seed=seed + int(confirmed.sum()), confirmed=confirmed, **options)
+        return ImageModel(path)

@@ -3,13 +3,10 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from labelsieve.api.requests import Answer, DetectRequest, Request
-from labelsieve.api.results import Embeddings
+from labelsieve.api.requests import Answer, Request
 from labelsieve.context import Context
-from labelsieve.encoders.images import embed_images
-from labelsieve.encoders.model import ImageModel
 from labelsieve.errors import InputError
-from labelsieve.local.models import cache_for, default_backbone, with_models
+from labelsieve.local.models import cache_for, with_models
 from labelsieve_service.cli import terminal
 from labelsieve_service.cli.options import EngineOptions
 
@@ -46,8 +43,3 @@ class Engine:
         request = with_models(request, options.model, options.text_model, no_encoder=options.no_encoder)
         with terminal.working("Judging") as progress:
             return pipeline.run(request, Context(cache=cache_for(request), progress=progress))
-
-    def embed(self, paths: list[Path]) -> Embeddings:
-        model = ImageModel(self.options.model) if self.options.model else default_backbone(for_classes=True)
-        with terminal.progress_bars() as progress:
-            return embed_images(paths, model, Context(cache=cache_for(DetectRequest(model=model)), progress=progress))

@@ -8,20 +8,12 @@ from typer import Argument
 from labelsieve.api.options import CheckOptions, DetectOptions, FilterOptions
 from labelsieve.io.options import TableOptions
 from labelsieve_service.cli.declared import with_declared_options
-from labelsieve_service.cli.options import EngineOptions, LabelColumns, Outputs, ReferenceFile
-
-_Source = Annotated[
-    Path,
-    Argument(
-        metavar="SOURCE",
-        help="A table, a folder with one subfolder a class, a list of images, a COCO file or a YOLO folder.",
-    ),
-]
+from labelsieve_service.cli.options import AnySource, EngineOptions, LabelColumns, Outputs, ReferenceFile
 
 
 @with_declared_options
 def check(
-    path: _Source,
+    path: AnySource,
     *,
     label: LabelColumns = None,
     reference: ReferenceFile = None,
@@ -56,7 +48,7 @@ def filter_labels(
 
 @with_declared_options
 def detect(
-    path: _Source,
+    path: AnySource,
     *,
     label: LabelColumns = None,
     reference: ReferenceFile = None,

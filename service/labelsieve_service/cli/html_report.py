@@ -1,8 +1,6 @@
 """`--report R.html`: one page that needs no other file, no script and no network."""
 
 import base64
-import io
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +8,8 @@ import jinja2
 import numpy as np
 
 from labelsieve.api.results import RegressionFilter
-from labelsieve.data.images import UnreadableImage, content_of
-from labelsieve.encoders.decoding import decode
 from labelsieve.io.findings import Flagging
+from labelsieve.io.images.pictures import picture
 from labelsieve.io.sources import Source
 from labelsieve_service.cli import summary
 
@@ -78,13 +75,8 @@ def _rows(findings: Flagging, rows: list[int], columns: list[str]) -> dict[int, 
 
 
 def _thumbnail(source: Source, row: int) -> str | None:
-    with suppress(UnreadableImage):
-        if source.images:
-            image = decode(content_of(source.images.sources[row]), enough_side=_THUMBNAIL_SIDE)
-            image.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
-            image.save(content := io.BytesIO(), "JPEG", quality=85)
-            return base64.b64encode(content.getvalue()).decode()
-    return None
+    content = source.images and picture(source.images, row, _THUMBNAIL_SIDE)
+    return base64.b64encode(content).decode() if content else None
 
 
 def _histogram(findings: Flagging) -> list[tuple[int, float]] | None:

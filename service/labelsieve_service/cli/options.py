@@ -8,6 +8,13 @@ from typer import Argument, Option
 
 from labelsieve.api.declaration import About
 
+AnySource = Annotated[
+    Path,
+    Argument(
+        metavar="SOURCE",
+        help="A table, a folder with one subfolder a class, a list of images, a COCO file or a YOLO folder.",
+    ),
+]
 Images = Annotated[
     Path,
     Argument(metavar="IMAGES", help="A folder with one subfolder a class, or a table of paths and labels."),

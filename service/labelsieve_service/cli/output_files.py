@@ -8,14 +8,10 @@ from labelsieve.errors import InputError
 from labelsieve.io import reports
 from labelsieve.io.findings import Flagging
 from labelsieve.io.images.image_set import ImageSet
-from labelsieve.io.outputs import check_new_folder, check_outputs, mode_for_copies_of
+from labelsieve.io.outputs import WORKBOOKS, check_new_folder, check_outputs, format_of, mode_for_copies_of
 from labelsieve.io.sources import Source
 from labelsieve_service.cli.options import Outputs
 from labelsieve_service.cli.summary import Choice
-
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_FORMATS = {".parquet": "Parquet", ".jsonl": "JSON Lines", ".ndjson": "JSON Lines", ".arff": "ARFF", ".gz": "gzip"}
-_FORMATS |= {ending: f"a workbook ({ending})" for ending in _WORKBOOKS}
 
 
 @dataclass(frozen=True)
@@ -34,8 +30,8 @@ class OutputFiles:
         if table and (outputs.output or outputs.suggestions):
             reports.check_has_a_label_a_row(table)
         for path in tables:
-            if path and _format_of(path):
-                raise InputError(f"{path} would hold CSV, not {_format_of(path)}; give it the ending .csv.")
+            if path and format_of(path):
+                raise InputError(f"{path} would hold CSV, not {format_of(path)}; give it the ending .csv.")
         if not table and (outputs.suggestions or (outputs.output and not self._is_detection_set)):
             raise InputError(
                 "--output and --suggestions need a table; use --report or, for a folder, `labelsieve review`."
@@ -44,7 +40,7 @@ class OutputFiles:
             check_new_folder(outputs.output, self.input if self.input.is_dir() else self.input.parent)
         if outputs.output and table and not self._writes_values:
             listing = images.other_inputs[0] if images and self.input.is_dir() else self.input
-            if _format_of(outputs.output) != _format_of(listing):
+            if format_of(outputs.output) != format_of(listing):
                 raise InputError(
                     f"--output is written in the input's format; give it the ending {listing.suffix or '.csv'}."
                 )
@@ -83,8 +79,4 @@ class OutputFiles:
     @property
     def _writes_values(self) -> bool:
         output = self.outputs.output
-        return self.input.suffix.lower() in _WORKBOOKS and output is not None and output.suffix.lower() == ".csv"
-
-
-def _format_of(path: Path) -> str | None:
-    return _FORMATS.get(path.suffix.lower())
+        return self.input.suffix.lower() in WORKBOOKS and output is not None and output.suffix.lower() == ".csv"

@@ -1,1 +1,1 @@
-"""The two web pages. They load nothing from other hosts."""
+"""The web page of both `serve` and `review`. It loads nothing from other hosts."""

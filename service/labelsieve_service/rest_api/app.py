@@ -10,13 +10,15 @@ from labelsieve.api.requests import REQUESTS
 from labelsieve.version import __version__
 from labelsieve_service.errors import StoppingError
 from labelsieve_service.operating.keys import Keys
-from labelsieve_service.pages.table_page import add_table_page
+from labelsieve_service.pages.assets import add_page
+from labelsieve_service.pages.sample import add_sample
 from labelsieve_service.rest_api import events, forms, problems
 from labelsieve_service.rest_api.answers import Models, Problem, TableColumns, answer_model, json_response
 from labelsieve_service.rest_api.bodies import BODIES
 from labelsieve_service.rest_api.dispatch import Dispatcher
 from labelsieve_service.rest_api.gate import GatedRoute
 from labelsieve_service.rest_api.jobs import Post
+from labelsieve_service.rest_api.review_jobs import STEPS, ReviewStep
 from labelsieve_service.work.pool import Pool
 
 _PROBLEM = {"content": {problems.MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
@@ -34,7 +36,8 @@ def create_app(pool: Pool, keys: Keys, request_bytes: int) -> FastAPI:
     app.state.keys, app.state.queue = keys, pool.queue
     problems.answer_failures_as_problems(app)
     app.include_router(_api(app, Dispatcher(pool, request_bytes), keys))
-    add_table_page(app)
+    add_page(app, "service")
+    add_sample(app)
 
     @app.get("/healthz", summary="Whether the process is alive")
     async def health() -> dict[str, str]:
@@ -79,6 +82,12 @@ def _api(app: FastAPI, dispatcher: Dispatcher, keys: Keys) -> APIRouter:
 
     for kind in (*REQUESTS, None):
         add_post(Post(kind))
+
+    @api.post("/review/{step}", include_in_schema=False)
+    async def review(step: str, request: Request) -> Response:
+        if step not in STEPS:
+            return problems.problem(404, "The page has no such step; reload it.")
+        return await dispatcher.post(ReviewStep(step), request)
 
     @api.get("/v1/models", summary="List the models in the model folder", response_model=Models, openapi_extra=security)
     async def list_models() -> Response:

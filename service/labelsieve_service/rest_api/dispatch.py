@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Coroutine
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
 from labelsieve.io.gzipped import stated_size
+from labelsieve_service.core import Core
 from labelsieve_service.intake import check_size
 from labelsieve_service.rest_api import events, jobs
 from labelsieve_service.rest_api.problems import problem
@@ -17,12 +18,17 @@ from labelsieve_service.work.pool import Pool
 from labelsieve_service.work.reports import reported
 
 
+class Post(Protocol):
+    def answer(self, content_type: str, is_gzipped: bool, core: Core, content: bytearray) -> Response:
+        """Runs in a worker."""
+
+
 @dataclass(frozen=True)
 class Dispatcher:
     pool: Pool
     request_bytes: int
 
-    async def post(self, post: jobs.Post, request: Request) -> Response:
+    async def post(self, post: Post, request: Request) -> Response:
         encoding = request.headers.get("content-encoding", "identity").lower()
         if encoding not in ("identity", "gzip"):
             return problem(415, "Content-Encoding is not one that this service reads; use gzip, or none.")

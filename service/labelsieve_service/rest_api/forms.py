@@ -30,7 +30,10 @@ def _form_model(kind: type[Request[Any]] | None) -> type[BaseModel]:
             str | None,
             Field(None, description="What reads the texts, or the images that a Parquet file holds."),
         )
-        fields["reference"] = (bytes | None, Field(None, description="A second table, which is only learnt from."))
+        fields["reference"] = (
+            bytes,
+            Field(default_factory=bytes, description="A second table, which is only learnt from."),
+        )
         fields["explain"] = (bool, Field(False, description="Add a reason for each doubtful row."))
         fields |= model_fields([*declared(TableOptions), *declared(kind.options_type)])
         if issubclass(kind, CutOptions):

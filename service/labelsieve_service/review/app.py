@@ -4,32 +4,21 @@ Any site open in the same browser can send requests to loopback. So every path h
 address has, and a request under another host name or from another origin is refused as well.
 """
 
-import io
 import secrets
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
-from PIL import Image, ImageOps
-from pydantic import BaseModel
 
-from labelsieve.cleaning import Detector
-from labelsieve.data.images import UnreadableImage, content_of
-from labelsieve.encoders.decoding import decode
+from labelsieve.io.images.pictures import LARGE_SIDE, SMALL_SIDE, picture
 from labelsieve_service.pages.assets import HEADERS, add_page
+from labelsieve_service.rest_api.answers import json_response
 from labelsieve_service.rest_api.problems import answer_failures_as_problems, problem
-from labelsieve_service.review.export import corrected_csv
-from labelsieve_service.review.session import Session
-
-_THUMBNAIL = (320, 320)
+from labelsieve_service.rest_api.review_jobs import download_response
+from labelsieve_service.review.session import Changes, Session
 
 
-class Choice(BaseModel):
-    index: int
-    label: str | None
-
-
-def create_app(session: Session, detector: Detector, port: int) -> tuple[FastAPI, str]:
+def create_app(session: Session, port: int) -> tuple[FastAPI, str]:
     """The app, and the address at which its page is."""
     secret, hosts = secrets.token_urlsafe(24), [f"127.0.0.1:{port}", f"localhost:{port}"]
     app = FastAPI(openapi_url=None)
@@ -47,53 +36,50 @@ def create_app(session: Session, detector: Detector, port: int) -> tuple[FastAPI
         response.headers.update(HEADERS | {"Cross-Origin-Resource-Policy": "same-origin"})
         return response
 
-    app.mount(f"/{secret}", _routes(session, detector))
+    app.mount(f"/{secret}", _routes(session))
     return app, f"http://{hosts[0]}/{secret}/"
 
 
-def _routes(session: Session, detector: Detector) -> FastAPI:
+def _routes(session: Session) -> FastAPI:
     routes = FastAPI(openapi_url=None)
     answer_failures_as_problems(routes)
-    add_page(routes, "review")
+    add_page(routes, "local")
 
     @routes.exception_handler(OSError)
     async def not_saved(request: Request, error: OSError) -> Response:
-        return problem(507, f"That was not saved, because the corrections file cannot be written ({error.strerror}).")
+        return problem(507, f"That did not work, because a file cannot be read or written ({error.strerror}).")
 
     @routes.get("/state")
-    def state() -> dict[str, Any]:
-        return session.view()
+    def state(revision: int | None = None) -> Response:
+        return json_response(session.state(revision))
 
-    @routes.post("/decisions")
-    def decide(choice: Choice) -> dict[str, Any]:
-        session.decide(choice.index, choice.label)
-        return session.view()
+    @routes.get("/view")
+    def view() -> Response:
+        return json_response(session.view())
 
-    @routes.post("/undo")
-    def undo() -> dict[str, Any]:
-        session.undo()
-        return session.view()
+    @routes.post("/changes")
+    def change(changes: Changes) -> dict[str, Any]:
+        return {"refused": session.change(changes)}
 
     @routes.post("/rounds")
-    def next_round() -> dict[str, Any]:
-        session.start_round(detector)
-        return session.view()
+    def start_round() -> None:
+        session.start_round()
 
-    @routes.get("/corrected.csv")
-    def download() -> Response:
-        return Response(corrected_csv(session.images, session.corrections, None), media_type="text/csv")
+    @routes.delete("/rounds")
+    def cancel_round() -> None:
+        session.cancel_round()
 
-    @routes.get("/images/{index}")
-    def thumbnail(index: int) -> Response:
-        """Drawn anew, so that the browser sees what the model saw and never the file itself."""
-        try:
-            image = decode(content_of(session.images.paths[index]))
-        except (IndexError, UnreadableImage) as error:
-            raise HTTPException(404) from error
-        is_small = max(image.size) < _THUMBNAIL[0] / 4
-        resample = Image.Resampling.NEAREST if is_small else Image.Resampling.BICUBIC
-        content = io.BytesIO()
-        ImageOps.contain(image, _THUMBNAIL, resample).save(content, "JPEG", quality=90)
-        return Response(content.getvalue(), media_type="image/jpeg")
+    @routes.get("/download")
+    def download(values_alone: bool = False) -> Response:
+        return download_response(session.reopened(), values_alone=values_alone)
+
+    @routes.get("/pictures/{content}/{row}")
+    def draw(content: str, row: int, is_large: bool = False) -> Response:
+        """The content is in the path so that a tab which is behind cannot show another image in its place."""
+        items = session.review.items
+        images, is_known = items.source.images, 0 <= row < len(items.contents) and items.item(row).content == content
+        if not (images and is_known and (drawn := picture(images, row, LARGE_SIDE if is_large else SMALL_SIDE))):
+            raise HTTPException(404)
+        return Response(drawn, media_type="image/jpeg")
 
     return routes

@@ -1,57 +1,59 @@
-"""The corrected set, as a CSV or as a new folder of copies."""
+"""Writing the corrected data: a table's own file, a list of images, a new folder of copies, or annotations."""
 
-import os
+import mimetypes
 import shutil
-from collections.abc import Iterator
+from collections.abc import Mapping
 from pathlib import Path
 
 from labelsieve.atomic import new_folder, write_atomically
-from labelsieve.io.csv_writer import as_csv
+from labelsieve.data.images import ImageSource
+from labelsieve.errors import InputError
 from labelsieve.io.images.image_set import ImageSet
-from labelsieve.io.outputs import check_new_folder, check_outputs, mode_for_copies_of
-from labelsieve_service.review.corrections import Corrections
-from labelsieve_service.review.session import corrected_labels
+from labelsieve.io.outputs import check_new_folder, check_outputs, format_of, mode_for_copies_of
+from labelsieve.review.corrected_images import corrected_annotations, corrected_folder, corrected_list
+from labelsieve.review.corrected_table import corrected_table
+from labelsieve.review.opening import Review
 
 
-def corrected_csv(images: ImageSet, corrections: Corrections, beside: Path | None) -> bytes:
-    """Discarded images are left out. Paths lead from the folder `beside`, or are absolute without one."""
-    rows = list(_kept(images, corrections))
-    paths = [Path(os.path.relpath(path, beside)) if beside else path.absolute() for path, _, _ in rows]
-    # With ./ before it, a path that starts like a formula needs no apostrophe, and still opens.
-    names = [path.as_posix() if path.as_posix()[0] not in "=+-@" else f"./{path.as_posix()}" for path in paths]
-    return as_csv([("path", names), ("label", [row[1] for row in rows]), ("given", [row[2] for row in rows])])
+def export(review: Review, source: Path, target: Path) -> None:
+    table, images = review.items.source.table, review.items.source.images
+    is_csv, has_boxes = target.suffix.lower() == ".csv", isinstance(images, ImageSet) and bool(images.boxes)
+    is_a_file = bool(format_of(target) or mimetypes.guess_type(target.name)[0])
+    has_class_files = bool(images and images.paths) and review.items.kind == "classes" and not has_boxes
+    has_class_files = has_class_files and not (table and table.keys("item"))
+    listing = images.other_inputs[0] if images and images.other_inputs and source.is_dir() else source
+
+    if has_boxes and source.suffix.lower() == ".json":
+        [content] = corrected_annotations(review).values()
+        _check_ending(target, target.suffix.lower() == ".json", "the ending .json")
+    elif has_boxes:
+        _check_ending(target, not is_a_file, "the name of a new folder")
+        return _write_folder(corrected_annotations(review), source if source.is_dir() else source.parent, target)
+    elif has_class_files and is_csv:
+        content = corrected_list(review, target.parent)
+    elif has_class_files and not is_a_file:
+        return _write_folder(corrected_folder(review), source, target)
+    elif table:
+        is_own_format = format_of(target) == format_of(listing)
+        _check_ending(target, is_own_format or is_csv, f"the ending {listing.suffix or '.csv'}")
+        content = corrected_table(review, values_alone=not is_own_format)
+    else:
+        return _check_ending(target, False, "the ending .csv, or the name of a new folder")
+    check_outputs([target], [source, *(images.paths + images.other_inputs if images else [])])
+    return write_atomically(target, content, mode_for_copies_of(source))
 
 
-def export(images: ImageSet, corrections: Corrections, source: Path, target: Path) -> int:
-    """Returns how many images the corrected set has."""
-    if target.suffix.lower() == ".csv":
-        check_outputs([target], [source, *images.paths])
-        write_atomically(target, corrected_csv(images, corrections, target.parent), mode_for_copies_of(source))
-        return len(list(_kept(images, corrections)))
+def _check_ending(target: Path, fits: bool, remedy: str) -> None:
+    if not fits:
+        raise InputError(f"This data cannot be written as {target.name}; give --export {remedy}.")
+
+
+def _write_folder(files: Mapping[Path, ImageSource], source: Path, target: Path) -> None:
     check_new_folder(target, source)
-    present = [(path, label) for path, label, _ in _kept(images, corrections) if path.is_file()]
     with new_folder(target, source.stat().st_mode | 0o700 if source.is_dir() else 0o777) as draft:
-        for path, label in present:
-            folder = draft / _folder_name(label)
-            folder.mkdir(exist_ok=True)
-            copy, number = folder / path.name, 1
-            while copy.exists():  # 001.png of one class may now sit beside 001.png of another
-                number += 1
-                copy = folder / f"{path.stem}-{number}{path.suffix}"
-            shutil.copy2(path, copy)
-    return len(present)
-
-
-def _kept(images: ImageSet, corrections: Corrections) -> Iterator[tuple[Path, str | None, str | None]]:
-    """Each image's path, label and given label."""
-    for path, label, given in zip(images.paths, corrected_labels(images, corrections), images.labels, strict=True):
-        if label is not None or given is None:
-            yield path, label, given
-
-
-def _folder_name(label: str | None) -> str:
-    """A class is one visible folder, whatever its name. An image without a label stays outside the classes."""
-    if label is None:
-        return ""
-    name = label.replace("/", "%2F").replace("\\", "%5C").replace("\0", "%00")
-    return "%2E" + name[1:] if name.startswith(".") else name
+        for path, content in files.items():
+            (draft / path).parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, Path):
+                shutil.copy2(content, draft / path)
+            else:
+                (draft / path).write_bytes(content)

@@ -19,7 +19,7 @@ def test_each_prediction_is_that_of_a_ridge_fitted_without_the_rows_group_and_th
     for row in range(30):
         others = is_trusted & (groups != groups[row])
         duals = np.linalg.solve(
-            kernel[others][:, others] + ridge._penalty * np.eye(others.sum()), targets[others] - mean
+            kernel[others][:, others] + ridge.penalty * np.eye(others.sum()), targets[others] - mean
         )
         np.testing.assert_allclose(predictions[row], mean + kernel[row, others] @ duals, atol=2e-3)
 

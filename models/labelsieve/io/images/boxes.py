@@ -3,37 +3,31 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+
+from PIL import Image
 
 from labelsieve.api.results import Notice
 from labelsieve.data.images import UnreadableImage, content_of
 from labelsieve.encoders.decoding import decode, stored_size
-from labelsieve.encoders.white_levels import white_levels_of
+from labelsieve.encoders.white_levels import UNKNOWN, WhiteLevels, white_levels_of
 from labelsieve.errors import InputError
-from labelsieve.io.images.image_set import ImageSet, splits_in
+from labelsieve.io.images.image_set import Box, ImageSet, splits_in
 from labelsieve.threads import in_parallel
 
 _LARGEST_SIDE, _SMALLEST_SIDE = 512, 2
 
 
-@dataclass(frozen=True)
-class Box:
-    """`corners` are left, top, right and bottom, as shares of the picture. `key` names it in its annotation file."""
-
-    picture: Path
-    picture_name: str
-    key: str
-    label: str | None
-    corners: tuple[float, float, float, float]
-    # The width and height that the annotations were made at, where they say.
-    stated_size: tuple[float, float] | None = None
-    fault: str | None = None
+def picture_of(box: Box, white: WhiteLevels = UNKNOWN) -> Image.Image:
+    """Some tools draw on the stored pixels, and ignore how EXIF turns them."""
+    content, (width, height) = content_of(box.picture), box.stated_size or (1, 1)
+    is_as_stored = width != height and (width, height) == stored_size(content)
+    return decode(content, white=white, is_turned=not is_as_stored)
 
 
 def crops_of(
     boxes: list[Box],
-    corrected: Callable[[Mapping[int, str]], dict[Path, bytes]],
+    corrected: Callable[[Mapping[int, str | None]], dict[Path, bytes]],
     annotation_files: list[Path],
     assumed: list[Notice],
 ) -> ImageSet:
@@ -49,11 +43,7 @@ def crops_of(
 
     def cut(path: Path) -> None:
         try:
-            content = content_of(path)
-            # Some tools draw on the stored pixels, and ignore how EXIF turns them.
-            width, height = boxes[by_picture[path][0]].stated_size or (1, 1)
-            is_as_stored = width != height and (width, height) == stored_size(content)
-            picture = decode(content, white=white, is_turned=not is_as_stored)
+            picture = picture_of(boxes[by_picture[path][0]], white)
         except UnreadableImage as error:
             faults.update(dict.fromkeys(by_picture[path], str(error)))
             return
@@ -85,5 +75,6 @@ def crops_of(
         assumed=assumed,
         other_inputs=[*annotation_files, *by_picture],
         corrected=corrected,
+        boxes=boxes,
         scratch=scratch,
     )

@@ -1,5 +1,6 @@
 """Detection sets in COCO's JSON."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,8 +13,8 @@ from pydantic import BaseModel, FiniteFloat, ValidationError
 from labelsieve.data.images import UnreadableImage, content_of
 from labelsieve.encoders.decoding import stored_size
 from labelsieve.errors import InputError
-from labelsieve.io.images.boxes import Box, crops_of
-from labelsieve.io.images.image_set import ImageSet, name_in_report
+from labelsieve.io.images.boxes import crops_of
+from labelsieve.io.images.image_set import Box, ImageSet, name_in_report
 from labelsieve.io.images.locator import Locator
 
 _CATEGORY_ID = re.compile(rb'("category_id"\s*:\s*)(-?\d+|"[^"\\]*")')
@@ -66,13 +67,20 @@ class _File:
             place = ".".join(map(str, fault["loc"][:3])) or "its JSON"
             raise InputError(f"{path} is not a whole COCO file; mend {place} ({fault['msg']}).") from None
 
-    def corrected(self, classes: Mapping[int, str]) -> bytes:
+    def corrected(self, classes: Mapping[int, str | None]) -> bytes:
         ids = {str(category.name): category.id for category in reversed(self.coco.categories)}
-        if unknown := set(classes.values()) - set(ids):
+        if unknown := set(filter(None, classes.values())) - set(ids):
             raise InputError(f"{self.path} has no category {min(unknown)!r} to correct a box to; add it to the file.")
-        new = {self.coco.annotations[at].category_id[0]: orjson.dumps(ids[name]) for at, name in classes.items()}
+        new = {
+            self.coco.annotations[at].category_id[0]: orjson.dumps(ids[name]) for at, name in classes.items() if name
+        }
         numbers = count()
-        return _CATEGORY_ID.sub(lambda match: match[1] + new.get(next(numbers), match[2]), self.content)
+        content = _CATEGORY_ID.sub(lambda match: match[1] + new.get(next(numbers), match[2]), self.content)
+        if all(classes.values()):
+            return content
+        whole = json.loads(content)
+        whole["annotations"] = [one for at, one in enumerate(whole["annotations"]) if classes.get(at, True)]
+        return json.dumps(whole).encode()
 
 
 def is_coco(content: bytes) -> bool:
@@ -82,11 +90,13 @@ def is_coco(content: bytes) -> bool:
     return all(key in content for key in (b'"annotations"', b'"categories"', b'"images"'))
 
 
+def named_as_annotations(files: list[Path]) -> list[Path]:
+    likely = (path for path in files if path.suffix == ".json" and len(path.parts) < 3)
+    return [path for path in likely if _LIKELY_NAME.search(path.stem) and "keypoints" not in path.stem]
+
+
 def coco_files_in(folder: Path, files: list[Path]) -> list[Path]:
-    likely = [
-        path for path in files if path.suffix == ".json" and len(path.parts) < 3 and _LIKELY_NAME.search(path.stem)
-    ]
-    return [path for path in likely if "keypoints" not in path.stem and is_coco((folder / path).read_bytes())]
+    return [path for path in named_as_annotations(files) if is_coco((folder / path).read_bytes())]
 
 
 def read_coco(folder: Path, paths: list[Path]) -> ImageSet:
@@ -106,7 +116,7 @@ def read_coco(folder: Path, paths: list[Path]) -> ImageSet:
         boxes += _boxes_of(file, pictures, names)
         assumed += locator.assumed(placement)
 
-    def corrected(classes: Mapping[int, str]) -> dict[Path, bytes]:
+    def corrected(classes: Mapping[int, str | None]) -> dict[Path, bytes]:
         return {
             path: file.corrected({at - start: name for at, name in classes.items() if start <= at < end})
             for path, file, start, end in zip(paths, files, starts, [*starts[1:], len(boxes)], strict=True)

@@ -1,11 +1,13 @@
 """A folder with one subfolder a class, which may lie below splits or a wrapping folder."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 import pyarrow as pa
 
 from labelsieve.api.results import Notice
+from labelsieve.data.images import ImageSource
 from labelsieve.encoders.decoding import is_image_file
 from labelsieve.errors import InputError
 from labelsieve.io.class_names import class_names
@@ -14,10 +16,9 @@ from labelsieve.io.images.image_set import ImageSet, has_image_ending, is_split,
 from labelsieve.phrases import counted, listed
 
 
-def read_folder(folder: Path, files: list[Path], *, is_exact: bool) -> ImageSet:
-    are_images = [
-        has_image_ending(path.name) or (len(path.parts) > 1 and is_image_file(folder / path)) for path in files
-    ]
+def read_folder(folder: Path, files: Mapping[Path, ImageSource], *, is_exact: bool) -> ImageSet:
+    """`files` go by their paths within the folder."""
+    are_images = [has_image_ending(path.name) or (len(path.parts) > 1 and is_image_file(files[path])) for path in files]
     paths = [path for path, is_image in zip(files, are_images, strict=True) if is_image]
     others = [path for path, is_image in zip(files, are_images, strict=True) if not is_image and len(path.parts) > 1]
     depths = _class_depths(paths, 0)
@@ -38,7 +39,7 @@ def read_folder(folder: Path, files: list[Path], *, is_exact: bool) -> ImageSet:
         assumed.append(Notice("not_data", f"Left out {counted(len(others), 'file')} with no image, such as {example}."))
     return ImageSet(
         names=names,
-        sources=[folder / path for path in paths],
+        sources=[files[path] for path in paths],
         labels=read.names,
         splits=splits_in(names),
         assumed=assumed,

@@ -17,6 +17,20 @@ _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx", "@eadir"}
 _SPLIT = re.compile(r"(?i)(?<![a-z])(train(ing)?|val(id(ation)?)?|test(ing)?|dev|eval|holdout)(set)?(?![a-z])")
 
 
+@dataclass(frozen=True)
+class Box:
+    """`corners` are left, top, right and bottom, as shares of the picture. `key` names it in its annotation file."""
+
+    picture: Path
+    picture_name: str
+    key: str
+    label: str | None
+    corners: tuple[float, float, float, float]
+    # The width and height that the annotations were made at, where they say.
+    stated_size: tuple[float, float] | None = None
+    fault: str | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class ImageFiles:
     """`names` are as the report gives them, and so are `places`, its further columns."""
@@ -40,8 +54,9 @@ class ImageFiles:
 class ImageSet(ImageFiles):
     labels: list[str | None]
     groups: list[str] | None = None
-    # Of a detection set: from new classes by index, the annotation files by their paths within the set.
-    corrected: Callable[[Mapping[int, str]], dict[Path, bytes]] | None = None
+    # Of a detection set: from new classes by index, or None to drop, the annotation files by their paths within it.
+    corrected: Callable[[Mapping[int, str | None]], dict[Path, bytes]] | None = None
+    boxes: Sequence[Box] = ()
     # Holds a temporary folder for as long as `sources` are needed.
     scratch: object = None
 

@@ -9,8 +9,8 @@ from typing import Any
 import yaml
 
 from labelsieve.errors import InputError
-from labelsieve.io.images.boxes import Box, crops_of
-from labelsieve.io.images.image_set import ImageSet, has_image_ending, name_in_report
+from labelsieve.io.images.boxes import crops_of
+from labelsieve.io.images.image_set import Box, ImageSet, has_image_ending, name_in_report
 
 _NAME_FILES = re.compile(r"classes\.txt|_darknet\.labels|.*\.names|.*\.ya?ml")
 _CLASS = re.compile(rb"[^\s\xef\xbb\xbf]+")
@@ -54,11 +54,14 @@ def read_yolo(folder: Path, files: list[Path], label_files: dict[Path, Path]) ->
                 )
                 places.append((path, at))
 
-    def corrected(classes: Mapping[int, str]) -> dict[Path, bytes]:
+    def corrected(classes: Mapping[int, str | None]) -> dict[Path, bytes]:
         numbers = {name: number for number, name in reversed(names.items())}
         lines = {path: list(content) for path, content in contents.items()}
         for index, name in classes.items():
             path, at = places[index]
+            if name is None:
+                lines[path][at] = b""
+                continue
             if not (number := numbers.get(name, name)).isdecimal():
                 raise InputError(f"The set has no class {name!r} to correct a box to; add it to the classes' names.")
             lines[path][at] = _CLASS.sub(number.encode(), lines[path][at], count=1)

@@ -1,17 +1,13 @@
-"""The service's page for tables, and the sample that it offers."""
+"""The sample table that the service's page offers."""
 
 from fastapi import FastAPI, Response
 from sklearn.datasets import load_diabetes
-
-from labelsieve_service.pages.assets import add_page
 
 # Row, and what its label is multiplied by: slipped decimal points and doubled entries.
 _PLANTED = {12: 10, 57: 10, 102: 2, 150: 2.5, 208: -1, 262: 2, 330: 10, 401: -1}
 
 
-def add_table_page(app: FastAPI) -> None:
-    add_page(app, "table")
-
+def add_sample(app: FastAPI) -> None:
     @app.get("/sample.csv", include_in_schema=False)
     def sample() -> Response:
         """scikit-learn's diabetes table, with eight errors planted."""
