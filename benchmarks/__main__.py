@@ -26,7 +26,7 @@ NAMES = [
     "heavy_files",
     "scale",
     "replicas",
-    "table_page",
+    "page",
     "redis_faults",
 ]
 

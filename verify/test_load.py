@@ -100,10 +100,11 @@ def test_bursts_of_large_messages_of_unstated_size_leave_the_memory_as_it_was():
     with Service("--max-memory-mb", 512) as service, ThreadPoolExecutor(12) as pool:
         before = service.metric("memory_bytes") / MIB
         with watched(service, seconds=5) as worst:  # the copying in this process delays its own checks
-            codes = Counter(pool.map(send, [12 * MIB, 40 * MIB, 120 * MIB] * 24))
+            codes = Counter(pool.map(send, [12 * MIB, 40 * MIB, 120 * MIB] * 72))
         features, labels, _ = samples.table(500)
         assert post(service, "estimate_noise", features=features, labels=labels).status_code == 200
         time.sleep(2)
+        assert '"level":"error"' not in service.log
         print(f"{codes}; {before:.0f} MiB before and {(after := service.metric('memory_bytes') / MIB):.0f} after")
     assert set(codes) <= {grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.RESOURCE_EXHAUSTED}
     assert worst["MiB"] < 512 / 0.8 and after < before + 200
@@ -198,7 +199,7 @@ PAST_A_LIMIT = {
     ),
     "texts": ("--max-rows", lambda: as_json(b'{"texts":%s}' % listed(b'""', 20_000_000), "detect-label-noise")),
     "tags": (
-        "5000",
+        "--max-classes",
         lambda: as_json(
             orjson.dumps({"labels": [[str(at), "a"] for at in range(6000)] * 3, "features": [0, 1] * 9000}),
             "detect-label-noise",

@@ -102,7 +102,9 @@ def _from_cells(cells: Array, position: int, limits: Limits) -> list[pa.ChunkedA
 
 def _from_text(texts: pa.ChunkedArray, position: int, limits: Limits) -> pa.ChunkedArray:
     """Categories, free text or, where all of it is ISO 8601, times. Empty text is a gap."""
-    coded = _numbered_as_they_appear(texts.dictionary_encode().combine_chunks())
+    coded = texts.dictionary_encode().combine_chunks()
+    if texts.type != pa.large_string() or pc.any(pc.equal(coded.dictionary, "")).as_py():
+        coded = _numbered_as_they_appear(coded)
     if not len(coded.dictionary):
         return arrow_of(np.full(len(texts), np.nan))
     if (seconds := dates_in(text.as_py() for text in coded.dictionary)) is not None:

@@ -32,7 +32,7 @@ def read_numeric_labels(labels: Any, limits: Limits) -> NumericLabels:
     if is_untyped and (dates := dates_in(column)) is not None:
         return NumericLabels(dates, "date")
     numbers = as_numbers(column, "labels")
-    if column.dtype.kind == "m" or (is_untyped and any(isinstance(cell, timedelta) for cell in column)):
+    if column.dtype.kind == "m" or (is_untyped and any(issubclass(kind, timedelta) for kind in set(map(type, column)))):
         return NumericLabels(numbers, "duration")
     return NumericLabels(numbers, "date" if column.dtype.kind == "M" else None)
 

@@ -21,7 +21,7 @@ from labelsieve_service.errors import (
     UnauthenticatedError,
 )
 from labelsieve_service.grpc_api import jobs
-from labelsieve_service.grpc_api.calls import Context, hang_up_on, message_of, metadata_of
+from labelsieve_service.grpc_api.calls import Context, hang_up_on, message_of, metadata_of, uninterrupted
 from labelsieve_service.intake import check_size, seconds_to_move
 from labelsieve_service.operating.keys import Keys
 from labelsieve_service.operating.requests import ID_HEADER, for_the_caller, observed
@@ -97,7 +97,7 @@ class Servicer:
         queue.make_room_for_answer(size)
         try:
             async with queue.transfers.open(answer_bytes=size, seconds=seconds_to_move(len(content))):
-                await context.write(content)
+                await uninterrupted(context.write(content))
         except LabelSieveError:
             await asyncio.to_thread(hang_up_on, peer)
             raise asyncio.CancelledError from None

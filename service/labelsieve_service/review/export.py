@@ -14,6 +14,8 @@ from labelsieve.review.corrected_images import corrected_annotations, corrected_
 from labelsieve.review.corrected_table import corrected_table
 from labelsieve.review.opening import Review
 
+_TEXTS = (".csv", ".tsv", ".txt")
+
 
 def export(review: Review, source: Path, target: Path) -> None:
     table, images = review.items.source.table, review.items.source.images
@@ -34,7 +36,8 @@ def export(review: Review, source: Path, target: Path) -> None:
     elif has_class_files and not is_a_file:
         return _write_folder(corrected_folder(review), source, target)
     elif table:
-        is_own_format = format_of(target) == format_of(listing)
+        is_a_table = bool(format_of(target)) or not is_a_file or target.suffix.lower() in (*_TEXTS, listing.suffix)
+        is_own_format = is_a_table and format_of(target) == format_of(listing)
         _check_ending(target, is_own_format or is_csv, f"the ending {listing.suffix or '.csv'}")
         content = corrected_table(review, values_alone=not is_own_format)
     else:

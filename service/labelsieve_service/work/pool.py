@@ -36,6 +36,7 @@ class Pool:
         self._idle: list[WorkerHandle] = []
         self._busy: dict[WorkerHandle, tuple[Ticket, str | None]] = {}
         self._unmeasured: set[Transfer] = set()
+        self._next_trim: asyncio.TimerHandle | None = None
         self._next_look: asyncio.TimerHandle | None = None
         self._service, self._trimmed_at = psutil.Process(), 0.0
         self._bytes_at_start = memory_of(self._service)
@@ -60,7 +61,7 @@ class Pool:
             del self._busy[worker]
             self.queue.release(ticket)
             if ticket.size > _BYTES_WORTH_A_TRIM:
-                asyncio.get_running_loop().call_later(1, self._trim)
+                self._trim_later()
         if worker.killed_for or worker.memory() > _MOST_IDLE_BYTES or len(self._idle) >= self.queue.slots:
             worker.close()
         else:
@@ -99,6 +100,11 @@ class Pool:
             give_back_memory()
             self._trimmed_at = time.monotonic()
 
+    def _trim_later(self) -> None:
+        if self._next_trim:
+            self._next_trim.cancel()
+        self._next_trim = asyncio.get_running_loop().call_later(1, give_back_memory)
+
     def _look_soon(self) -> None:
         if (self._busy or self._unmeasured) and self._next_look is None:
             self._next_look = asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._keep_within_memory)
@@ -132,3 +138,4 @@ class Pool:
             self._trim()
             for transfer in slow if memory_of(self._service) > most else ():
                 self.queue.transfers.drop(transfer)
+                self._trim_later()

@@ -1,0 +1,99 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from labelsieve import InputError
+from labelsieve.review.corrected_table import corrected_table
+from labelsieve.review.corrections import Corrections
+from labelsieve.review.matching import why_unmatched
+
+CLASSES = ["ant", "bee", "cat"]
+
+
+def table_of(rows=30):
+    rng = np.random.default_rng(0)
+    return pd.DataFrame(
+        {"x": rng.normal(size=rows), "town": rng.choice(["N", "S"], rows), "label": CLASSES * (rows // 3)}
+    )
+
+
+@given(
+    decisions=st.dictionaries(st.integers(0, 29), st.sampled_from([*CLASSES, None]), min_size=1),
+    order=st.permutations(range(30)),
+    names=st.permutations([*CLASSES, "dog", "eel"]),
+    ending=st.sampled_from(["csv", "parquet", "xlsx"]),
+)
+def test_decisions_follow_rows_through_any_order_names_and_format(
+    opened, tmp_path_factory, decisions, order, names, ending
+):
+    table, folder, renamed = table_of(), tmp_path_factory.mktemp("t"), dict(zip(CLASSES, names, strict=False))
+    table.to_csv(folder / "t.csv")
+    before = opened(folder / "t.csv", decide=decisions)
+    later = table.iloc[order, ::-1].replace({"label": renamed}).assign(added=1).reset_index(drop=True)
+    getattr(later, f"to_{ending.replace('xlsx', 'excel')}")(folder / f"later.{ending}")
+
+    after = opened(folder / f"later.{ending}", before)
+
+    assert after.decided == {order.index(row): renamed.get(label) for row, label in decisions.items()}
+    assert after.items.digest == before.items.digest
+
+
+def test_a_changed_row_or_label_matches_nothing_until_it_is_back(opened, tmp_path):
+    (table := table_of()).to_csv(path := tmp_path / "t.csv", index=False)
+    before = opened(path, decide={0: "bee", 1: None, 2: "ant", 3: "bee"})
+    changed = table.copy()
+    changed.loc[0, "x"], changed.loc[1, "label"], changed.loc[2, "label"] = 9, "cat", "ant"
+    changed.to_csv(path, index=False)
+
+    after = opened(path, before)
+
+    assert (after.decided, after.changes) == ({2: "ant", 3: "bee"}, {3: "bee"})
+    assert [why_unmatched(one, after.items)[:9] for one in after.corrections.decisions[:2]] == [
+        "It is no ",
+        "Its label",
+    ]
+    assert after.items.digest != before.items.digest
+    table.to_csv(path, index=False)
+    assert opened(path, after).changes == before.changes
+
+
+def test_a_decision_passes_to_no_copy_of_its_row_when_the_corrected_file_is_opened(opened, tmp_path):
+    pd.concat([table_of(12)] * 3).to_csv(path := tmp_path / "t.csv", index=False)
+    before = opened(path, decide={12: None, 13: "cat"})
+    assert before.changes == {12: None, 13: "cat"}
+    path.write_bytes(corrected_table(before, values_alone=False))
+    after = opened(path, before)
+    assert (after.changes, after.decided) == ({}, {12: "cat"})
+
+
+def test_a_row_with_an_id_is_not_taken_for_its_twin(opened, tmp_path):
+    table = pd.concat([table_of(12)] * 2).assign(id=range(24))
+    table[:13].to_csv(path := tmp_path / "t.csv", index=False)
+    before = opened(path, decide={1: None})
+    table[2:].to_csv(path, index=False)
+    assert opened(path, before).decided == {}
+
+
+def test_a_renamed_tag_is_followed(opened, tmp_path):
+    table = table_of().assign(label=["a;b", "a", "c;b"] * 10)
+    table.to_csv(path := tmp_path / "t.csv", index=False)
+    before = opened(path, decide={1: ["a", "c"], 0: ["b"]}, tags=";")
+    table.assign(label=table.label.str.replace("c", "sea")).to_csv(path, index=False)
+    assert opened(path, before, tags=";").changes == {1: ["a", "sea"], 0: ["b"]}
+
+
+def test_decisions_about_one_column_are_not_applied_to_another(opened, tmp_path):
+    table_of().to_csv(path := tmp_path / "t.csv", index=False)
+    with pytest.raises(InputError, match="about the column 'label'"):
+        opened(path, opened(path, decide={0: None}), label="town")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [('{"format_version": 3}', "upgrade"), ("{", "not a corr"), ('{"images": []}', "not a corr")],
+)
+def test_a_file_that_cannot_be_understood_is_refused(content, cause):
+    with pytest.raises(InputError, match=cause):
+        Corrections.read(content, "It")
