@@ -1,12 +1,13 @@
 """Each piece of work that is timed: ours and the peers'. Imports are late, so each pays for its own alone."""
 
+import subprocess
 from contextlib import contextmanager
 
 import numpy as np
 import orjson
 
 from benchmarks.timing import uncached_service
-from labelsieve import ImageModel, embed_images, filter_regression
+from labelsieve import ImageModel, detect_label_noise, embed_images, filter_regression
 from labelsieve.threads import thread_count
 from labelsieve_client import Client
 from tests.support.programs import Redis, Service
@@ -76,6 +77,36 @@ def cleanlab_on(tables):
     from benchmarks.numeric_labels import boosted_trees, cleanlab_issues
 
     yield lambda: [cleanlab_issues(boosted_trees(), *table) for table in tables]
+
+
+@contextmanager
+def detection(request):
+    detect_label_noise([0, 1], probabilities=np.eye(2))  # loads the modules
+    yield lambda: detect_label_noise(**request)
+
+
+@contextmanager
+def cleanlab_detection(request):
+    """With features, after five folds of default LightGBM or, for embeddings, of logistic regression."""
+    from cleanlab.filter import find_label_issues
+    from lightgbm import LGBMClassifier
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import cross_val_predict
+
+    def work():
+        labels, features, probabilities = request["labels"], request.get("features"), request.get("probabilities")
+        if features is not None:
+            trees = LGBMClassifier(verbose=-1, n_jobs=thread_count())
+            model = LogisticRegression(max_iter=1000) if features.shape[1] > 100 else trees
+            probabilities = cross_val_predict(model, features, labels, cv=5, method="predict_proba")
+        return find_label_issues(labels, probabilities, n_jobs=1)
+
+    yield work
+
+
+@contextmanager
+def process(*command):
+    yield lambda: subprocess.run(command, check=True, capture_output=True)
 
 
 def _resnet20():

@@ -37,7 +37,7 @@ def prior_weight(known):
 
 def sample_of(known, rng):
     verdicts = Verdicts.of(known.probabilities, known.given)
-    signals = signals_of(known.probabilities, verdicts, known.source)
+    signals = signals_of(verdicts, known.source)
     count = ROWS_A_SET if len(known.given) < 4000 else ROWS_A_LARGE_SET
     return examples(known, signals, -verdicts.own, count, prior_weight(known), rng)
 

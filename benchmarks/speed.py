@@ -1,10 +1,12 @@
 """Our time beside each peer's, with the same number of threads on both sides."""
 
+import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from benchmarks import contenders
 from benchmarks.common import image_case, panel, regression_tables, show
@@ -13,6 +15,7 @@ from benchmarks.resnet20 import model_file
 from benchmarks.timing import cost_of, costs_in_turns, seconds_of
 from labelsieve.local.backbones import SIZE
 from labelsieve.threads import thread_count
+from tests.support.programs import LABELSIEVE, ROOT
 
 
 def cifar():
@@ -58,6 +61,40 @@ def auto():
     yield "the same over gRPC, Redis hits", "misses", hit, miss
 
 
+def classes():
+    rng = np.random.default_rng(1)
+
+    def with_labels(true, **evidence):
+        return {"labels": np.where(rng.random(len(true)) < 0.1, rng.permutation(true), true), **evidence}
+
+    def own(rows, count):
+        true, logits = rng.integers(count, size=rows), rng.normal(0, 1.5, (rows, count)).astype(np.float32)
+        logits[np.arange(rows), true] += 3 + 1.3 * np.log(count)
+        return with_labels(true, probabilities=softmax(logits, axis=1))
+
+    def clustered(rows, columns, count, spread):
+        true, centres = rng.integers(count, size=rows), rng.normal(0, spread, (count, columns))
+        return with_labels(true, features=centres[true] + rng.normal(size=(rows, columns)))
+
+    for work, peer, request in (
+        ("own probabilities, 1,000,000 of 10", "cleanlab", own(1_000_000, 10)),
+        ("own probabilities, 50,000 of 1,000", "cleanlab", own(50_000, 1000)),
+        ("5 classes, 50,000 rows of 20", "cleanlab with LightGBM", clustered(50_000, 20, 5, 0.6)),
+        ("77 classes, 5,000 embeddings", "cleanlab with logistic regression", clustered(5000, 384, 77, 0.25)),
+    ):
+        yield (
+            work,
+            peer,
+            *costs_in_turns((contenders.detection, request), (contenders.cleanlab_detection, request), turns=2),
+        )
+
+
+def start_up():
+    ours = contenders.process, LABELSIEVE, "check", ROOT / "examples/flats.csv", "--label", "price"
+    theirs = contenders.process, sys.executable, "-c", "import cleanlab"
+    yield "`check` on 40 rows", "`import cleanlab`", *costs_in_turns(ours, theirs, turns=2, repeats=2)
+
+
 def images():
     contents, labels, model = cifar()
     ours, theirs = costs_in_turns(
@@ -88,5 +125,5 @@ def compare(*groups):
 
 
 def run():
-    compare(ldnf, auto, images)
+    compare(ldnf, auto, classes, start_up, images)
     grpc_overhead()

@@ -1,16 +1,16 @@
 """Class labels, checked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from labelsieve.api.declaration import name_of
 from labelsieve.api.results import ClassValue
-from labelsieve.arrays import Indexes, Mask
+from labelsieve.arrays import Array, Indexes, Mask
 from labelsieve.data.cells import as_column, number_in
 from labelsieve.errors import InputError
 from labelsieve.limits import LIBRARY_LIMITS, Limits
@@ -23,26 +23,40 @@ _MOST_TINY_CLASSES = 1000
 
 @dataclass(frozen=True)
 class ClassLabels:
-    """Each row's label as the caller spelled it. Labels match by name, so 3 and "3" are one class."""
+    """Each row's label as the caller spelled it. Labels match by name, so 3 and "3" are one class.
 
-    values: list[ClassValue | None]
+    `spellings` are in the order of their first rows, and `codes` are positions in them.
+    """
+
+    spellings: list[ClassValue | None]
+    codes: Indexes
+
+    @classmethod
+    def of(cls, values: Sequence[ClassValue | None]) -> "ClassLabels":
+        typed = list(zip(map(type, values), values, strict=True))  # with their types, because True equals 1
+        positions = {key: position for position, key in enumerate(dict.fromkeys(typed))}
+        return cls([value for _, value in positions], np.fromiter(map(positions.__getitem__, typed), np.intp))
+
+    @cached_property
+    def values(self) -> list[ClassValue | None]:
+        return list(map(self.spellings.__getitem__, self.codes.tolist()))
 
     @property
     def is_missing(self) -> Mask:
-        return np.array([value is None for value in self.values], dtype=bool)
+        return np.array([value is None for value in self.spellings], dtype=bool)[self.codes]
 
     def take(self, rows: Mask) -> "ClassLabels":
-        return self if rows.all() else ClassLabels(list(compress(self.values, rows)))
+        return self if rows.all() else ClassLabels.of_numbers(self.codes[rows], self.spellings.__getitem__)
 
     def positions_in(self, classes: Sequence[ClassValue]) -> Indexes:
         """Each row's position in `classes`, or -1 where its label is missing or is not there."""
         by_name = {name_of(value): position for position, value in enumerate(classes)}
-        positions = {key: -1 if key[1] is None else by_name.get(name_of(key[1]), -1) for key in self._spellings}
-        return np.fromiter(map(positions.__getitem__, self._typed()), np.intp, len(self.values))
+        positions = [-1 if value is None else by_name.get(name_of(value), -1) for value in self.spellings]
+        return np.array(positions, np.intp)[self.codes]
 
     def distinct(self) -> list[ClassValue]:
         """Numbers in order, then text in order."""
-        by_name = {name_of(value): value for _, value in reversed(self._spellings) if value is not None}
+        by_name = {name_of(value): value for value in reversed(self.spellings) if value is not None}
         return sorted(by_name.values(), key=lambda value: (isinstance(value, str), value))
 
     def respell(self, classes: Sequence[ClassValue]) -> list[ClassValue]:
@@ -54,23 +68,26 @@ class ClassLabels:
         kinds = {type(value) for value in seen}
         return [spelling.get(name_of(value), _spelled_as(kinds, value)) for value in classes]
 
-    @cached_property
-    def _spellings(self) -> list[tuple[type, ClassValue | None]]:
-        return list(dict.fromkeys(self._typed()))
-
-    def _typed(self) -> Iterator[tuple[type, ClassValue | None]]:
-        """With their types, because True equals 1."""
-        return zip(map(type, self.values), self.values, strict=True)
+    @classmethod
+    def of_numbers(cls, numbers: Array, spelling_of: Callable[[int], ClassValue | None]) -> "ClassLabels":
+        coded = pa.array(numbers).dictionary_encode()
+        return cls(list(map(spelling_of, coded.dictionary.to_pylist())), coded.indices.to_numpy().astype(np.intp))
 
 
 def read_class_labels(labels: Any, limits: Limits = LIBRARY_LIMITS) -> ClassLabels:
     remedy = "if these are one-hot labels, send each row's class instead, or a list of its tags"
     column = as_column([] if labels is None else labels, "labels", remedy, limits)
+    if (
+        column.dtype.kind in "iu"
+        and len(column)
+        and max(int(column.max()), -int(column.min())) <= _LARGEST_CLASS_NUMBER
+    ):
+        return ClassLabels.of_numbers(column.astype(np.int64), int)
     cells = column.tolist()
     kinds = set(map(type, cells))
     if (kinds == {str} and all(cells)) or (kinds == {int} and max(map(abs, cells)) <= _LARGEST_CLASS_NUMBER):
-        return ClassLabels(cells)
-    return ClassLabels([class_in(cell, "labels", row) for row, cell in enumerate(cells)])
+        return ClassLabels.of(cells)
+    return ClassLabels.of([class_in(cell, "labels", row) for row, cell in enumerate(cells)])
 
 
 def check_are_classes(labels: ClassLabels, limits: Limits = LIBRARY_LIMITS) -> None:

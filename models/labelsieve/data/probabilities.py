@@ -25,7 +25,11 @@ def read_probabilities(
     if (frame := frame_of(probabilities)) and len(frame.names) > 1:
         columns = [as_column(one, "probabilities", "send one number for each class", limits) for one in frame.columns]
         names, probabilities = frame.names, np.column_stack(columns)
-    matrix = _checked(as_numbers(as_array(probabilities, "probabilities", limits), "probabilities"), judged, limits)
+    matrix = as_array(probabilities, "probabilities", limits)
+    # This may be the largest array of all, so floats are neither widened nor copied.
+    matrix = _checked(
+        matrix if matrix.dtype in (np.float32, float) else as_numbers(matrix, "probabilities"), judged, limits
+    )
     # 0, 1, 2... is what a frame's columns are called when nobody has named them.
     if len(set(names)) != matrix.shape[1] or names == list(map(str, range(len(names)))):
         names = []
@@ -45,15 +49,22 @@ def _checked(matrix: Floats, judged: Mask, limits: Limits) -> Floats:
         raise InputError("probabilities[0] has fewer than 2 values; send one for each class ([1 - p, p] for two).")
     if matrix.shape[1] > limits.classes:
         raise InputError(f"probabilities has {matrix.shape[1]} columns; send at most {limits.classes} classes.")
+    if matrix.size and matrix.min() >= 0 and matrix.max() <= 1 and _sums_to_one(matrix).all():
+        return matrix
+    matrix = as_numbers(matrix, "probabilities")
     faults = {
         "has a missing value; send a probability for every class": np.isnan(matrix).any(axis=1),
         "has a value outside 0 to 1; if these are logits, apply a softmax": ((matrix < 0) | (matrix > 1.001)).any(1),
-        "does not sum to 1; send every class's column, normalised": np.abs(matrix.sum(axis=1) - 1) > _SUM_TOLERANCE,
+        "does not sum to 1; send every class's column, normalised": ~_sums_to_one(matrix),
     }
     for fault, rows in faults.items():
         if (rows & judged).any():
             raise InputError(f"probabilities[{(rows & judged).argmax()}] {fault}.")
     return np.minimum(matrix, 1.0)
+
+
+def _sums_to_one(matrix: Floats) -> Mask:
+    return np.asarray(np.abs(np.einsum("ij->i", matrix) - 1) <= _SUM_TOLERANCE)
 
 
 def _implied_classes(labels: ClassLabels, columns: int) -> list[ClassValue]:

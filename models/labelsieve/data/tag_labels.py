@@ -41,7 +41,7 @@ def read_tag_labels(labels: Any, limits: Limits) -> TagLabels:
     array = as_numpy(labels)
     assert array is not None
     sets = [_tags_in(cell, row) for row, cell in enumerate(array)]
-    flat = ClassLabels(list(chain.from_iterable(filter(None, sets))))
+    flat = ClassLabels.of(list(chain.from_iterable(filter(None, sets))))
     tags = flat.distinct()
     limits.check("labels", classes=len(tags))
     limits.check("The table of rows by tags", cells=len(sets) * len(tags))

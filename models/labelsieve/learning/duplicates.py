@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
 
 from labelsieve.arrays import Floats, Indexes
 from labelsieve.learning.encoding import standardised
@@ -18,6 +19,9 @@ MOST_ROWS_FOR_NEAR_COPIES = 60_000
 _NEAR_FOR_EMBEDDINGS, _NEAR_FOR_TABLES = 0.45, 0.05
 _FEWEST_COLUMNS_FOR_NEAR_COPIES = 4
 _LARGEST_SHARE_IN_A_GROUP = 0.1
+_ROWS_TO_POLL = 500
+# In standard deviations of a column.
+_WIDEST_REACH_FOR_A_TREE = 0.3
 
 
 def copy_groups(table: FeatureMatrix, *, with_near_copies: bool) -> Indexes | None:
@@ -58,9 +62,20 @@ def _repeats_by_design(rows: Floats, distinct: int) -> bool:
 
 
 def _near_copies(points: Floats, share: float) -> Indexes:
+    if len(points) > 5 * _ROWS_TO_POLL and share * np.sqrt(points.shape[1]) < _WIDEST_REACH_FOR_A_TREE:
+        return _near_copies_by_tree(points, share)
     neighbours = nearest_others(points, _NEIGHBOURS)
     distances = np.column_stack([np.linalg.norm(points - points[column], axis=1) for column in neighbours.T])
     rows, ranks = np.nonzero(distances < share * np.median(distances[:, -1]))
+    return components(rows, neighbours[rows, ranks], len(points))
+
+
+def _near_copies_by_tree(points: Floats, share: float) -> Indexes:
+    """Some rows tell the usual distance. Within so small a reach, a k-d tree looks at few others."""
+    tree = KDTree(points)
+    usual = np.median(tree.query(points[:: len(points) // _ROWS_TO_POLL], [_NEIGHBOURS + 1])[0])
+    distances, neighbours = tree.query(points, _NEIGHBOURS + 1, distance_upper_bound=share * usual)
+    rows, ranks = np.nonzero(np.isfinite(distances))
     return components(rows, neighbours[rows, ranks], len(points))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_solve, solve_triangular
+from scipy.linalg import cho_solve, cholesky, solve_triangular
 
 from labelsieve.arrays import Floats, Indexes, squared_lengths
 from labelsieve.threads import in_parallel
@@ -95,10 +95,15 @@ class _OutOfFold:
 
     def _predicted(self, fold: int, outer: int, penalties: Sequence[float]) -> tuple[list[Floats], list[Floats]]:
         """For each penalty, the Cholesky factor and the fold's predictions, from the rows of neither fold."""
-        others = [sums for at, sums in enumerate(self._sums) if at not in (fold, outer)]
-        gram, moment = (np.sum(parts, axis=0) for parts in zip(*others, strict=True))
-        rounding = 1e-13 * np.trace(gram)  # keeps the matrix positive definite
-        factors = [np.linalg.cholesky(gram + (penalty + rounding) * np.eye(len(gram))) for penalty in penalties]
+        first, *others = (sums for at, sums in enumerate(self._sums) if at not in (fold, outer))
+        gram, moment = (one.copy() for one in first)
+        for more_gram, more_moment in others:
+            gram += more_gram
+            moment += more_moment
+        diagonal, rounding, factors = gram.diagonal().copy(), 1e-13 * np.trace(gram), []
+        for penalty in penalties:
+            np.fill_diagonal(gram, diagonal + (penalty + rounding))  # the rounding keeps it positive definite
+            factors.append(cholesky(gram.T, check_finite=False).T)
         return factors, [self._blocks[fold] @ cho_solve((one.T, False), moment, check_finite=False) for one in factors]
 
 

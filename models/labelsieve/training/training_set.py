@@ -65,7 +65,7 @@ def load_training_set(images: Any, labels: Any, preprocessing: Preprocessing) ->
                 shapes.append(pixels.shape)
                 store.write(pixels.tobytes())
                 digest.update(repr(given[row]).encode() + pixels.tobytes())
-        usable_labels = ClassLabels(usable)
+        usable_labels = ClassLabels.of(usable)
         classes = [name_of(value) for value in usable_labels.distinct()]
         _check_enough(len(usable), len(classes))
         check_are_classes(usable_labels)

@@ -5,7 +5,7 @@ from scipy.optimize import linear_sum_assignment
 
 from labelsieve.api.declaration import name_of
 from labelsieve.api.results import ClassValue, Notice
-from labelsieve.arrays import Floats, Mask
+from labelsieve.arrays import Mask
 from labelsieve.tasks.classes.verdicts import Verdicts
 
 # A share of differing rows that a reader would want explained.
@@ -37,13 +37,11 @@ _UNRECOGNISED = Notice(
 )
 
 
-def excused(
-    probabilities: Floats, verdicts: Verdicts, classes: list[ClassValue], is_likely_wrong: Mask
-) -> tuple[Mask, Notice | None]:
+def excused(verdicts: Verdicts, classes: list[ClassValue], is_likely_wrong: Mask) -> tuple[Mask, Notice | None]:
     """The rows whose predictions are no evidence against them, and why."""
     if (swapped := _swapped_classes(verdicts)).any():
         return swapped[verdicts.given], _SWAPPED
-    if _is_at_chance(probabilities, verdicts):
+    if _is_at_chance(verdicts):
         return np.ones(len(verdicts.given), dtype=bool), AT_CHANCE
     one_step_off = _one_grade_off(verdicts, classes, is_likely_wrong)
     return one_step_off, _GRADES if one_step_off.any() else None
@@ -66,15 +64,14 @@ def _swapped_classes(verdicts: Verdicts) -> Mask:
     return np.asarray(is_better & is_better[best_columns])
 
 
-def _is_at_chance(probabilities: Floats, verdicts: Verdicts) -> bool:
+def _is_at_chance(verdicts: Verdicts) -> bool:
     """By the correlation of the probabilities with the one-hot labels, with room for luck in a small set.
 
     Unlike accuracy, that sees a rare class which is told apart well and yet is never the likeliest.
     """
     rows, shares = len(verdicts.given), verdicts.sizes / len(verdicts.given)
-    means = probabilities.mean(axis=0)
-    variance = np.einsum("ij,ij,j->", probabilities, probabilities, shares) / rows - shares @ means**2
-    gain = verdicts.own.mean() - shares @ means
+    variance = float(shares @ (verdicts.mean_squares - verdicts.means**2))
+    gain = verdicts.own.mean() - shares @ verdicts.means
     return bool(shares.max() < 1 and gain <= np.sqrt(max(variance, 1e-12)) * np.clip(3 / np.sqrt(rows), 0.05, 0.3))
 
 

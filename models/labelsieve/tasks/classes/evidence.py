@@ -76,6 +76,8 @@ def _from_probabilities(request: DetectRequest, dataset: Dataset[ClassLabels], c
             "or use FilterRegression if the labels are measurements."
         )
     probabilities = matrix if len(dataset.distinct_rows) == len(matrix) else matrix[dataset.distinct_rows]
+    if dataset.items is not None:  # votes are weighed in double precision
+        probabilities = probabilities.astype(np.float64)
     cohorts = _cohorts_of(dataset)
     return _Model(
         dataset, classes, lambda given: (judge(probabilities, given, classes, Source(), cohorts=cohorts), probabilities)

@@ -71,9 +71,9 @@ def judge(
     if verdicts.class_count == 1:
         return ClassJudgement.of(verdicts, np.zeros(len(verdicts.given)), verdicts.differs, verdicts.differs, [])
     posterior = posterior or load_posterior(POSTERIOR)
-    signals = signals_of(probabilities, verdicts, source)
+    signals = signals_of(verdicts, source)
     probability = _monotone(posterior.chance_wrong(signals), signals.group, verdicts.own)
-    is_excused, cause = diagnoses.excused(probabilities, verdicts, classes, probability > FLAG_ABOVE)
+    is_excused, cause = diagnoses.excused(verdicts, classes, probability > FLAG_ABOVE)
     probability = with_own_rates(probability, cohorts)
     probability[is_excused] *= _SHARE_LEFT_WHEN_EXCUSED
     is_open = verdicts.differs & ~is_excused

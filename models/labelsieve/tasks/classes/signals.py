@@ -31,10 +31,10 @@ class Source:
     columns: int = 0
 
 
-def signals_of(probabilities: Floats, verdicts: Verdicts, source: Source) -> Signals:
+def signals_of(verdicts: Verdicts, source: Source) -> Signals:
     """Rows with the same label and rival, a pair, form a group."""
     own_standing, rival_standing = _standings(verdicts)
-    rank = (probabilities > verdicts.own[:, None]).sum(axis=1)
+    rank = verdicts.rank
     own, rival = _log(verdicts.own), _log(verdicts.best_other)
     margin = rival - own
     usual_margin = np.quantile(np.abs(margin), 0.8) + 1e-3
@@ -47,7 +47,7 @@ def signals_of(probabilities: Floats, verdicts: Verdicts, source: Source) -> Sig
 
     pairs = _Pairs(verdicts)
     of_pairs = [
-        *(signal[side] for signal in _of_classes(probabilities, verdicts) for side in (pairs.given, pairs.rival)),
+        *(signal[side] for signal in _of_classes(verdicts) for side in (pairs.given, pairs.rival)),
         *_of_the_set(verdicts, rank, np.abs(margin) / usual_margin),
         *(source.kind == "table", source.kind == "embeddings", np.log1p(source.columns * (source.kind == "table"))),
         *pairs.rates(verdicts.differs, verdicts.sizes + 1.0),
@@ -96,16 +96,18 @@ def _standings(verdicts: Verdicts) -> tuple[Floats, Floats]:
     starts = np.cumsum(verdicts.sizes) - verdicts.sizes
 
     def standing(classes: Indexes, probability: Floats) -> Floats:
-        at_most = np.searchsorted(in_order, 2 * classes + probability, side="right") - starts[classes]
-        return np.asarray(at_most / (verdicts.sizes[classes] + 0.5))
+        keys, at_most = 2 * classes + probability, np.empty_like(classes)
+        order = np.argsort(keys)  # searching in order is several times as quick
+        at_most[order] = np.searchsorted(in_order, keys[order], side="right")
+        return np.asarray((at_most - starts[classes]) / (verdicts.sizes[classes] + 0.5))
 
     return standing(verdicts.given, verdicts.own), standing(verdicts.rival, verdicts.best_other)
 
 
-def _of_classes(probabilities: Floats, verdicts: Verdicts) -> list[Floats]:
+def _of_classes(verdicts: Verdicts) -> list[Floats]:
     sizes, classes = verdicts.sizes + 0.5, verdicts.class_count
     confidence = (np.bincount(verdicts.given, verdicts.own, classes) + 0.5 / classes) / sizes
-    overall = _log(probabilities.mean(axis=0))
+    overall = _log(verdicts.means)
     return [
         np.log(sizes),
         np.log(sizes / sizes.mean()),

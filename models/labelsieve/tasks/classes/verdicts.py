@@ -8,6 +8,7 @@ import numpy as np
 from labelsieve.arrays import Floats, Indexes, Mask
 
 HISTOGRAM_BINS = 20
+_CELLS_AT_ONCE = 2**15
 _ROWS_FOR_A_RATE = 20
 _SMALLEST_PROBABILITY = 1e-12
 
@@ -21,14 +22,30 @@ class Verdicts:
     rival: Indexes
     own: Floats
     best_other: Floats
+    # How many classes are likelier than the label.
+    rank: Indexes
+    # Of each class's column.
+    means: Floats
+    mean_squares: Floats
 
     @classmethod
     def of(cls, probabilities: Floats, given: Indexes) -> "Verdicts":
-        rows = np.arange(len(given))
-        others = probabilities.copy()
-        others[rows, given] = -1
-        rival = others.argmax(axis=1)
-        return cls(probabilities.shape[1], given, rival, probabilities[rows, given], np.maximum(others[rows, rival], 0))
+        """In blocks that fit the processor's cache, so that the matrix is read once and never copied whole."""
+        rows, classes = probabilities.shape
+        rival, rank = np.empty(rows, np.intp), np.zeros(rows, np.intp)
+        own, best_other, totals, squares = np.empty(rows), np.empty(rows), np.zeros(classes), np.zeros(classes)
+        for start in range(0, rows, step := 1 + _CELLS_AT_ONCE // classes):
+            block = slice(start, start + step)
+            others = probabilities[block].astype(np.float64)
+            totals += np.einsum("ij->j", others)
+            squares += np.einsum("ij,ij->j", others, others)
+            at = np.arange(len(others))
+            own[block], others[at, given[block]] = others[at, given[block]], -1
+            rival[block] = others.argmax(axis=1)
+            best_other[block] = np.maximum(others[at, rival[block]], 0)
+            differs = np.flatnonzero(best_other[block] > own[block])
+            rank[start + differs] = (others[differs] > own[start + differs, None]).sum(axis=1)
+        return cls(classes, given, rival, own, best_other, rank, totals / max(1, rows), squares / max(1, rows))
 
     @cached_property
     def differs(self) -> Mask:
