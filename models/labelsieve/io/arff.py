@@ -35,10 +35,15 @@ def read_arff(file: TextFile, limits: Limits) -> Grid:
         (name, pa.chunked_array([[row[at] for row in content["data"]]]))
         for at, (name, _) in enumerate(content["attributes"])
     )
-    return typed_grid(columns, lines, partial(file.rewritten, lines, lines, edited=_edited), limits)
+    return typed_grid(
+        columns, lines, partial(file.rewritten, lines, lines, edited=partial(_edited, content["attributes"])), limits
+    )
 
 
-def _edited(line: str, edit: Edit) -> str:
+def _edited(attributes: list[tuple[str, str | list[str]]], line: str, edit: Edit) -> str:
+    name, values = attributes[edit.column]
+    if isinstance(values, list) and edit.value is not None and edit.text not in values:
+        raise InputError(f"The attribute {name!r} has no value {edit.text!r}; add it to the ARFF file's header.")
     text = "?" if edit.value is None else arff.encode_string(edit.text)
     if not line.lstrip().startswith("{"):
         cells = cells_of(line, ",", "'\"")

@@ -50,6 +50,8 @@ class Grid:
     has_header: bool = True
     # Whether the format tells a string from a number, and a row from a note.
     is_typed: bool = False
+    # Whether a column can hold only values of its own type.
+    has_fixed_types: bool = False
     style: CsvStyle | None = None
     # Where columns were converted as they were read: some of them as text again.
     reread: Callable[[Sequence[int]], list[pa.ChunkedArray]] | None = None

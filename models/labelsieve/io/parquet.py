@@ -1,6 +1,7 @@
 """Reading Parquet files."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -32,7 +33,8 @@ def read_parquet(content: bytes, known_column: str, limits: Limits) -> Grid:
             pa.BufferReader(content), metadata=sizes, read_dictionary=strings, coerce_int96_timestamp_unit="us"
         ).read(use_threads=thread_count() > 1)
         lines = np.arange(1, len(table) + 1)
-        return typed_grid(_columns_of(table), lines, partial(rewritten, file, table), limits, label=known_column)
+        grid = typed_grid(_columns_of(table), lines, partial(rewritten, file, table), limits, label=known_column)
+        return replace(grid, has_fixed_types=True)
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:

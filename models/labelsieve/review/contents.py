@@ -1,6 +1,6 @@
 """A hash of what each item is, apart from its name, its place and its label."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from blake3 import blake3
@@ -22,24 +22,50 @@ Hashes = NDArray[np.uint64]
 _BITS_KEPT = 32
 
 
-def content_columns(source: Source) -> list[str]:
+def contents_of(source: Source, known: Sequence[str]) -> tuple[Hashes, list[str]]:
+    """Also the columns that make them. Those `known` from earlier go on doing so, whatever has been added since."""
+    own = _content_columns(source)
+    gone, new = [name for name in known if name not in own], [name for name in own if name not in known]
+    # By today's name, the name under which a column is hashed.
+    columns = {name: name for name in own if name in known}
+    columns |= dict(zip(new, gone, strict=True)) if len(new) == len(gone) else {}
+    if not known or 2 * len(columns) < len(known):
+        columns = {name: name for name in own if name != ROW_AS_ITEM}
+    # A sum, so that the columns' order does not count.
+    total = _of_images(source.images) if source.images else np.zeros(source.rows, np.uint64)
+    if table := source.table:
+        if not known and ROW_AS_ITEM in own and len(np.unique(total + _of_columns(table, columns))) < source.rows:
+            columns[ROW_AS_ITEM] = ROW_AS_ITEM
+        total += _of_columns(table, columns)
+    return total, list(known or columns)
+
+
+def _content_columns(source: Source) -> list[str]:
     """An image is known by itself and by who labelled it, since the cell that names it changes with its name."""
     if (table := source.table) is None:
         return []
     if source.images:
         return [use.name for use in table.uses if use.use == "source"]
     others = (at for at in range(len(table.file.names)) if at != table.label_column)
-    names = (table.file.names[at] for at in others if not table.is_named_as_an_index(at))
-    return [name for name in names if name != ROW_AS_ITEM]
+    return [table.file.names[at] for at in others if not table.is_named_as_an_index(at)]
 
 
-def contents_of(source: Source, columns: Sequence[str]) -> Hashes:
-    """The sum of a hash for each column, so that their order does not count."""
-    total = _of_images(source.images) if source.images else np.zeros(source.rows, np.uint64)
-    for at, name in enumerate(source.table.file.names) if source.table else ():
-        if name in columns and source.table:
-            total += mixed(_of_column(source.table, at) ^ hashes_of([name]))
+def _of_columns(table: LabelledTable, columns: Mapping[str, str]) -> Hashes:
+    total = np.zeros(table.file.rows, np.uint64)
+    for at, name in enumerate(table.file.names):
+        if name in columns:
+            total += mixed(
+                (_of_rows_votes(table) if name == ROW_AS_ITEM else _of_column(table, at)) ^ hashes_of([columns[name]])
+            )
     return total
+
+
+def _of_rows_votes(table: LabelledTable) -> Hashes:
+    """For a file with a column for each annotator, where only the votes tell some rows apart."""
+    assert table.file.row_numbers is not None
+    votes = mixed(_of_column(table, table.label_column) ^ hashes_of(map(str, table.keys("source") or ())))
+    np.add.at(by_row := np.zeros(table.file.row_numbers.max() + 1, np.uint64), table.file.row_numbers, votes)
+    return by_row[table.file.row_numbers]
 
 
 def hashes_of(texts: Iterable[str | bytes]) -> Hashes:

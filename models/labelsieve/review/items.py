@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
 from labelsieve.api.declaration import name_of
 from labelsieve.arrays import Floats
@@ -42,10 +43,25 @@ class Items:
             return ["" if tags is None else sorted(tags) for tags in table.tag_labels()]
         if self.kind == "classes":
             return [label or "" for label in table.class_labels()]
-        labels = labels_of_numbers(self.numbers, self.kind)
+        labels = self.as_labels(self.numbers)
         if (words := table.parsed_labels.words) is not None:
             labels = [label or word or "" for label, word in zip(labels, words.to_pylist(), strict=True)]
         return labels
+
+    @property
+    def fixed_type(self) -> pa.DataType | None:
+        """Of the labels' column, if it can hold nothing else."""
+        table = self.source.table
+        return table.file.grid.columns[table.label_column].type if table and table.file.grid.has_fixed_types else None
+
+    @property
+    def must_be_whole(self) -> bool:
+        return self.fixed_type is not None and bool(pa.types.is_integer(self.fixed_type))
+
+    def as_labels(self, numbers: Floats) -> list[str]:
+        """Fifteen digits survive a spreadsheet, and hide the noise of arithmetic. A float32 has seven."""
+        digits = 7 if self.fixed_type == pa.float32() else 15
+        return labels_of_numbers(numbers.round() if self.must_be_whole else numbers, self.kind, digits)
 
     @cached_property
     def classes(self) -> list[str]:

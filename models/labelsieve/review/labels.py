@@ -15,9 +15,9 @@ _MOST_DECIMALS = 6
 _SHARE_OF_LABELS = 0.95
 
 
-def labels_of_numbers(numbers: Floats, kind: LabelKind) -> list[str]:
+def labels_of_numbers(numbers: Floats, kind: LabelKind, digits: int) -> list[str]:
     if kind == "numbers":
-        return ["" if number != number else _shortest(number) for number in numbers.tolist()]
+        return ["" if number != number else f"{number + 0.0:.{digits}g}" for number in numbers.tolist()]
     texts = as_texts(numbers, "date" if kind == "dates" else "duration", has_time_of_day=True)
     return [(text or "").removesuffix(" 00:00:00") for text in texts.tolist()]
 
@@ -41,8 +41,3 @@ def as_precise_as(given: Floats, forecasts: Floats, kind: LabelKind) -> Floats:
         if (np.abs(given / unit - np.round(given / unit)) < 1e-4).mean() >= _SHARE_OF_LABELS and given.std() > unit / 9:
             return np.round(forecasts / unit) * unit
     return np.array([float(f"{number:.6g}") for number in forecasts]) if kind == "numbers" else forecasts
-
-
-def _shortest(number: float) -> str:
-    """Fifteen digits survive a spreadsheet, and hide the noise of arithmetic."""
-    return f"{number + 0.0:.15g}"

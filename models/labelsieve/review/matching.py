@@ -18,7 +18,7 @@ _SHARE_THAT_MOVED = 0.8
 
 def reconciled(corrections: Corrections, items: Items) -> Corrections:
     """With today's names for classes and items, and each one's `row`. That is None where nothing matches."""
-    matcher = _Matcher(items, _renamed_classes(corrections.anchors, items))
+    matcher = _Matcher(items, _renamed_classes(corrections, items))
     rounds = []
     for one in corrections.rounds:
         suspects = [
@@ -118,15 +118,17 @@ def _anchors(items: Items) -> dict[str, list[str]]:
     return {name: list(contents) for name, contents in anchors.items()}
 
 
-def _renamed_classes(anchors: Mapping[str, list[str]], items: Items) -> dict[str, str]:
+def _renamed_classes(corrections: Corrections, items: Items) -> dict[str, str]:
     """A class was renamed, or merged into another, if nearly all of its anchors have left it for that one."""
-    renamed, present = {}, set(items.classes)
+    anchors, renamed, present = corrections.anchors, {}, set(items.classes)
+    decided = {one.content: (one.given, one.label) for one in corrections.decisions}
     for old, contents in anchors.items():
-        found = [
-            {name for row in rows for name in names_in(items.labels[row])}
-            for rows in map(items.rows_of, contents)
-            if rows
-        ]
+        found = []
+        for content in contents:
+            labels = [items.labels[row] for row in items.rows_of(content)]
+            # A move that a decision accounts for says nothing of its class.
+            if labels and not any(label in decided.get(content, ()) for label in labels):
+                found.append({name for label in labels for name in names_in(label)})
         moves = Counter(name for names in found if old not in names for name in names)
         # Among tags, or rows with many copies, the anchors have other names too. The one that is new is the rename.
         likely = [name for name, count in moves.items() if count >= _SHARE_THAT_MOVED * len(found)]

@@ -7,7 +7,7 @@ from labelsieve.api.options import CheckOptions
 from labelsieve.errors import InputError
 from labelsieve.io.judging import Run, request_for
 from labelsieve.io.sources import Source
-from labelsieve.review.contents import content_columns, contents_of
+from labelsieve.review.contents import contents_of
 from labelsieve.review.corrections import Corrections, Label, LabelKind, Round
 from labelsieve.review.items import Items
 from labelsieve.review.matching import reconciled
@@ -57,21 +57,26 @@ def open_review(source: Source, corrections: Corrections, asked: AskedKind, run:
     """`run` is needed only to tell grades from classes, until the first decision."""
     table, before = source.table, corrections.label_names
     names = table.label_names if table else []
-    is_other_column = bool(table and before and not set(before) & set(names) and before[0] in table.file.whole.names)
-    if is_other_column and corrections.decisions:
-        raise InputError(f"The decisions are about the column {before[0]!r}; name other --corrections for this one.")
-    if is_other_column:
+    is_other_name = bool(before and not set(before) & set(names))
+    if is_other_name and not corrections.decisions:
         corrections = Corrections()
+    elif is_other_name and table and before[0] in table.file.whole.names:
+        raise _about_another_column(before[0])
     is_settled = asked == "auto" and (corrections.decisions or not table)
     kind = corrections.kind if is_settled and corrections.kind else _kind_of(source, asked, run)
 
-    own = content_columns(source)
-    known = corrections.columns if corrections.decisions else own
-    # A column that was added since is left out, so that it does not make every row another one.
-    items = Items(source, kind, contents_of(source, known if known and set(known) <= set(own) else own))
-    changes = {"label_names": names, "kind": kind, "columns": known or own}
+    contents, columns = contents_of(source, corrections.columns if corrections.decisions else [])
+    items = Items(source, kind, contents)
     rounds = corrections.rounds if corrections.kind in (kind, None) or corrections.decisions else []
-    return Review(items, reconciled(corrections.model_copy(update=changes | {"rounds": rounds}), items))
+    changes = {"label_names": names, "kind": kind, "columns": columns, "rounds": rounds}
+    review = Review(items, reconciled(corrections.model_copy(update=changes), items))
+    if is_other_name and corrections.decisions and not review.decided:
+        raise _about_another_column(before[0])
+    return review
+
+
+def _about_another_column(name: str) -> InputError:
+    return InputError(f"The decisions are about the column {name!r}; name other --corrections for this one.")
 
 
 def _kind_of(source: Source, asked: AskedKind, run: Run) -> LabelKind:

@@ -18,7 +18,7 @@ from labelsieve.io.unjudged import why_not_judged
 from labelsieve.phrases import listed
 from labelsieve.review.corrections import Label, Round, Suspect
 from labelsieve.review.items import Items
-from labelsieve.review.labels import as_precise_as, labels_of_numbers, number_of
+from labelsieve.review.labels import as_precise_as, number_of
 from labelsieve.review.opening import Review
 
 _MOST_UNJUDGED, _MOST_POINTS, _BINS = 1000, 1500, 20
@@ -100,7 +100,7 @@ def _suspects(items: Items, findings: Flagging, rows: Array) -> list[Suspect]:
     if isinstance(result, RegressionFilter):
         is_restored = [slip not in (None, "default", "shift") for slip in result.slip[rows]]
         rounded = as_precise_as(items.numbers, result.suggested[rows], items.kind)
-        suggested += labels_of_numbers(np.where(is_restored, result.suggested[rows], rounded), items.kind)
+        suggested += items.as_labels(np.where(is_restored, result.suggested[rows], rounded))
     else:
         suggested += (sorted(one) if items.kind == "tags" else str(one) for one in result.suggested[rows])
     assert result.probability is not None

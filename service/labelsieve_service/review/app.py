@@ -61,6 +61,10 @@ def _routes(session: Session) -> FastAPI:
     def change(changes: Changes) -> dict[str, Any]:
         return {"refused": session.change(changes)}
 
+    @routes.post("/rereading")
+    def reread() -> None:
+        session.reopened()
+
     @routes.post("/rounds")
     def start_round() -> None:
         session.start_round()

@@ -93,12 +93,15 @@ class Session:
             return len(asked.changes) - len(due)
 
     def reopened(self) -> Review:
-        """With the data as it is on disk now."""
+        """With the data as it is on disk now. New or changed items start a round."""
+        fresh = self._reopen(self.review.corrections)
         with self._lock:
-            review = self._reopen(self.review.corrections)
+            review, was_checked = fresh.with_decisions_of(self.review), self.review.items.digest == fresh.items.digest
             if review.items.edition != self.review.items.edition or review.corrections != self.review.corrections:
                 self._adopt(review)
             self.review = review
+            if not was_checked:
+                self.start_round()
             return review
 
     def start_round(self) -> None:

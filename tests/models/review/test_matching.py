@@ -76,6 +76,30 @@ def test_a_row_with_an_id_is_not_taken_for_its_twin(opened, tmp_path):
     assert opened(path, before).decided == {}
 
 
+def test_a_class_that_the_decisions_emptied_is_not_taken_for_renamed(opened, tmp_path):
+    (table := table_of()).loc[[0, 3], "label"] = "atn"
+    table.to_csv(original := tmp_path / "t.csv", index=False)
+    before = opened(original, decide={0: "ant", 3: "ant"})
+    (corrected := tmp_path / "corrected.csv").write_bytes(corrected_table(before, values_alone=False))
+    assert opened(original, opened(corrected, before)).changes == before.changes
+
+
+def test_votes_with_no_other_column_are_known_by_their_row(opened, tmp_path):
+    votes = pd.DataFrame({"ann": [*CLASSES, "ant"], "bob": ["ant"] * 4, "cy": [*CLASSES, "cat"]})
+    votes.to_csv(path := tmp_path / "t.csv")
+    before = opened(path, decide={4: "bee"}, label=list(votes))
+    votes[::-1].to_csv(path)
+    assert [opened(path, before, label=list(votes)).items.name(7), before.items.name(4)] == ["row 3, bob", "row 2, bob"]
+    assert opened(path, before, label=list(votes)).changes == {7: "bee"}
+
+
+def test_a_renamed_column_is_followed(opened, tmp_path):
+    table_of().to_csv(path := tmp_path / "t.csv", index=False)
+    before = opened(path, decide={1: None})
+    table_of().rename(columns={"x": "size", "label": "kind"}).to_csv(path, index=False)
+    assert opened(path, before, label="kind").changes == {1: None}
+
+
 def test_a_renamed_tag_is_followed(opened, tmp_path):
     table = table_of().assign(label=["a;b", "a", "c;b"] * 10)
     table.to_csv(path := tmp_path / "t.csv", index=False)
@@ -88,6 +112,9 @@ def test_decisions_about_one_column_are_not_applied_to_another(opened, tmp_path)
     table_of().to_csv(path := tmp_path / "t.csv", index=False)
     with pytest.raises(InputError, match="about the column 'label'"):
         opened(path, opened(path, decide={0: None}), label="town")
+    table_of().assign(x=0).rename(columns={"label": "kind"}).to_csv(other := tmp_path / "other.csv", index=False)
+    with pytest.raises(InputError, match="about the column 'label'"):
+        opened(other, opened(path, decide={0: None}), label="kind")
 
 
 @pytest.mark.parametrize(

@@ -97,6 +97,41 @@ def test_at_the_service_decisions_follow_a_file_that_is_edited_and_then_renamed(
     pd.testing.assert_frame_equal(pd.read_csv(table.with_name("clean.csv")), expected)
 
 
+def test_another_file_of_the_same_name_is_another_review(page, service, table):
+    page.goto(service.url)
+    judge(page, table)
+    page.keyboard.press("d")
+    headline_is(page, 1, 1, suspects := suspects_of(page))
+    (folder := table.with_name("other")).mkdir()
+    pd.read_csv(table).eval("x0 = x0 + 1").to_csv(folder / table.name, index=False)
+
+    (other := page.context.new_page()).goto(service.url)
+    judge(other, folder / table.name)
+    other.keyboard.type("kk")
+    headline_is(other, 1, 2, suspects_of(other))
+    judge(other, shutil.copy(table, table.with_name("copy.csv")))
+
+    headline_is(other, 1, 1, suspects)
+    assert downloaded(page).path().read_bytes() == downloaded(other).path().read_bytes() != table.read_bytes()
+
+
+def test_you_can_stop_outlasts_neither_an_undo_nor_new_rows(page, table):
+    with Review(table) as review:
+        page.goto(review.url)
+        ready(page)
+        page.keyboard.press("Shift+A")
+        page.keyboard.press("Enter")
+        expect(page.locator("#advice")).to_contain_text("another may find more")
+        page.keyboard.press("n")
+        expect(page.locator("#advice")).to_contain_text("You can stop")
+        expect(page.locator("#undo")).to_be_disabled()
+
+        table.write_text(table.read_text() + "7,0,0,0,0,0,1\n")
+        page.reload()
+        expect(page.locator("#headline")).to_contain_text("Round 3")
+        expect(page.locator("#subject")).to_contain_text("151 labels")
+
+
 def test_a_killed_review_resumes_through_renames_and_ends_in_a_corrected_set(page, folder, backbone_path):
     originals = labels_by_content(folder)
     with Review(folder, "--model", backbone_path) as review:

@@ -35,7 +35,7 @@ def test_numbers_by_keyboard_alone_change_their_cells_and_no_other_byte(page, se
     page.keyboard.type("akd")
     headline_is(page, 1, 3, suspects := suspects_of(page))
     page.keyboard.type("c1,5\n")
-    expect(page.locator("#error")).to_contain_text("Write the label as 1234.5")
+    expect(page.locator("#error")).to_contain_text("cannot be read as one of the numbers")
     page.fill("#other", "")
     page.keyboard.type("1.5\n")
     expect(verdicts(page).nth(3)).to_have_text("Now 1.5")
@@ -71,6 +71,7 @@ def test_classes_by_mouse_alone_and_a_decision_changed_in_a_later_round(page, se
     page.click("#tab-decisions")
     expect(verdicts(page).first).to_have_text("Dropped")
     page.select_option("#pick", true[first])
+    page.click("#set")
     expect(verdicts(page).first).to_have_text(f"Now {true[first]}")
 
     pd.testing.assert_frame_equal(pd.read_excel(downloaded(page).path(), engine="openpyxl"), table.assign(species=true))

@@ -16,8 +16,8 @@ export const CHOICES = {
   drop: () => null,
 };
 
-// Each tab undoes only what it did itself.
-const undoKey = () => `undo ${state.view.edition}`;
+// Each tab undoes only what it did itself, and in this round. An earlier round's item would be left in no list.
+const undoKey = () => `undo ${state.view.edition} ${state.view.corrections.rounds.length}`;
 const undoSteps = () => JSON.parse(sessionStorage.getItem(undoKey()) ?? "[]");
 export const canUndo = () => (sessionStorage.getItem(undoKey()) ?? "[]") !== "[]";
 
@@ -78,6 +78,7 @@ export function decideTyped(text) {
     decideSelected(() => label);
   };
   if (unknown) ask(`The data has no “${unknown}”. Add it?`, apply);
+  else if (!label.length) ask("Remove all its tags?", apply);
   else apply();
 }
 

@@ -56,13 +56,11 @@ function cellsView(rows) {
   `;
 }
 
+// It only fills in the field, since a list also changes with each arrow key.
 function pick({ target }) {
   const [name, input] = [target.value, document.getElementById("other")];
+  if (state.view.corrections.kind === "classes") return (input.value = name);
   target.value = "";
-  if (state.view.corrections.kind === "classes") {
-    target.blur();
-    return decideSelected(() => name);
-  }
   const tags = new Set(input.value ? input.value.split(",").map((tag) => tag.trim()) : [cardOf(state.selected).item.given || []].flat());
   if (!tags.delete(name)) tags.add(name);
   input.value = [...tags].join(", ");
@@ -80,12 +78,12 @@ function otherView() {
       <label for="other">Other <kbd>C</kbd></label>
       <input id="other" class="grow" type="text" list="classes" autocomplete="off" placeholder=${EXAMPLES[corrections.kind] ?? (corrections.kind === "tags" ? "tag, tag" : "class")}>
       <datalist id="classes">${options}</datalist>
-      <button>Set</button>
       ${classes.length
         ? html`<select id="pick" aria-label="Pick one" @change=${pick}>
             <option value="">${corrections.kind === "tags" ? "Add or remove…" : "Pick…"}</option>${options}
           </select>`
         : ""}
+      <button id="set">Set</button>
     </form>
   `;
 }

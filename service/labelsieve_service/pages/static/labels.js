@@ -5,7 +5,7 @@ const DATE = /^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?$/;
 const DURATION = /^(-?)(\d{1,6}):([0-5]\d):([0-5]\d)$/;
 const FORMULA = /^(=|@|[-+].*[(!|])/;
 
-export const EXAMPLES = { numbers: "1234.5", dates: "2024-03-31 or 2024-03-31 18:05:00", durations: "1:05:00" };
+export const EXAMPLES = { numbers: "1234.5", dates: "2024-03-31 18:05:00 (in UTC if the file has zones)", durations: "1:05:00" };
 
 export function labelText(label) {
   if (Array.isArray(label)) return label.join(", ") || "no tags";
@@ -24,10 +24,11 @@ export function numberIn(text, kind) {
 }
 
 // Gives the `label` or an `error`. `unknown` is a class or tag that the data does not have.
-export function readLabel(typed, { corrections: { kind }, classes, takes_new_classes }) {
+export function readLabel(typed, { corrections: { kind }, classes, takes_new_classes, must_be_whole }) {
   const text = typed.trim();
   if (kind in EXAMPLES) {
-    if (isNaN(numberIn(text, kind))) return { error: `Write the label as ${EXAMPLES[kind]}.` };
+    if (isNaN(numberIn(text, kind))) return { error: `That cannot be read as one of the ${kind}. The form is like this: ${EXAMPLES[kind]}` };
+    if (must_be_whole && !Number.isInteger(+text)) return { error: "This column can hold only whole numbers." };
     return { label: kind === "numbers" ? String(+text) : text.replace(" 00:00:00", "") };
   }
   const known = (name) => {

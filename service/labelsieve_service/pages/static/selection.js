@@ -6,8 +6,7 @@ export const CARDS_A_PAGE = 48;
 
 export function select(row, { reveal = true } = {}) {
   const page = row === null ? state.page : Math.floor(shownRows().indexOf(row) / CARDS_A_PAGE);
-  const input = document.getElementById("other");
-  if (input) input.value = "";
+  document.getElementById("other")?.form.reset();
   show({ selected: row, seenStamp: decisionOf(row)?.stamp, page: Math.max(0, page), question: null, enlarged: null });
   const [cards, card] = [document.getElementById("cards"), document.querySelector("#cards [aria-current=true]")];
   if (card && cards.scrollHeight > cards.clientHeight) card.scrollIntoView({ block: "nearest" });

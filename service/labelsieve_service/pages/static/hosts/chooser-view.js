@@ -30,7 +30,7 @@ const TITLES = { sheet: "Sheet", label: "Label column", corrections: "Decisions 
 
 // The service's messages name the command's options.
 export const inItsWords = (message) =>
-  message.replace(/(?<![\w-])--([a-z][a-z-]*)/g, (flag, name) => {
+  message.replace(/FilterRegression( or `labelsieve filter`)?|`labelsieve (filter|detect)`(?= for classes|\.$)/g, "--kind").replace(/(?<![\w-])--([a-z][a-z-]*)/g, (flag, name) => {
     const title = OPTIONS[name.replace("-", "_")]?.title ?? TITLES[name];
     return title ? `“${title}”` : flag;
   });

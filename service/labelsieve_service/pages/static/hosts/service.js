@@ -12,12 +12,14 @@ export { chooserView, inItsWords } from "./chooser-view.js";
 export const offline = "This browser's storage cannot be read, so no decision can be kept. Allow this site to store data.";
 export const promise = "Your file goes only to this service, which keeps no copy. The file and your decisions stay in this browser.";
 
+const MOST_REVIEWS_TO_TRY = 6;
+
 let workId = null;
 let isBusy = false;
 
 export function setWork(id) {
   workId = id;
-  if (id) sessionStorage.setItem("work", id);
+  if (id) for (const key of ["work", "last work"]) sessionStorage.setItem(key, id);
   else sessionStorage.removeItem("work");
   return inTurn(sync);
 }
@@ -54,14 +56,13 @@ async function current() {
 }
 
 // Stores the service's answer. If another tab has decided meanwhile, that is joined in first.
-async function advance(step, upload, startingFrom) {
-  const id = works.idOf(upload.name, upload.labels);
+async function advance(id, step, upload, startingFrom) {
   for (let rounds; ; step = "open") {
     const before = await works.getWork(id);
     const known = await works.correctionsOf(before);
-    const corrections = known?.decisions.length || !startingFrom ? known && JSON.stringify({ ...known, ...rounds }) : startingFrom;
+    const corrections = known ? JSON.stringify({ ...known, ...rounds }) : startingFrom;
     const answer = { ...(await call(step, upload, { corrections })), id: newId(), name: upload.name };
-    if (await works.replaceView(id, before, answer, upload)) return { id, answer };
+    if (await works.replaceView(id, before, answer, upload)) return;
     rounds = { rounds: answer.corrections.rounds };
   }
 }
@@ -78,28 +79,39 @@ export async function attempt(work) {
   inTurn(sync);
 }
 
-// A file under a new name goes on from the latest review of the same column, if any of its decisions match.
-async function inherited(upload) {
-  const other = (await works.allWorks()).find((work) => String(work.labels) === String(upload.labels) && work.decisions.length);
-  if (!other) return null;
-  const corrections = JSON.stringify(await works.correctionsOf(other));
-  const tried = await call("open", upload, { corrections }).catch((error) => (error.status === 400 ? null : Promise.reject(error)));
-  return tried?.corrections.decisions.some((one) => one.row !== null) ? corrections : null;
+const sharePlaced = (items) => items.filter((one) => one.row !== null).length / Math.max(1, items.length);
+
+// The stored review that an upload goes on from. A name alone does not show that it is the same data.
+async function earlierReview(upload) {
+  const isNamesake = (work) => work.name === upload.name;
+  const all = (await works.allWorks()).filter((work) => String(work.labels) === String(upload.labels));
+  const candidates = [...all.filter(isNamesake), ...all.filter((work) => !isNamesake(work) && work.decisions.length)];
+  for (const work of candidates.slice(0, MOST_REVIEWS_TO_TRY)) {
+    const corrections = JSON.stringify(await works.correctionsOf(work));
+    const tried = await call("open", upload, { corrections }).catch((error) => (error.status === 400 ? null : Promise.reject(error)));
+    if (!tried) continue;
+    const { decisions, rounds } = tried.corrections;
+    const isSameData = tried.edition === work.edition || sharePlaced([...decisions, ...(rounds.at(-1)?.suspects ?? [])]) > 0;
+    if (isNamesake(work) ? isSameData || work.id === sessionStorage.getItem("last work") : sharePlaced(decisions) >= 0.5) {
+      const hasSameOptions = JSON.stringify((await works.getStored(work)).upload.options) === JSON.stringify(upload.options);
+      // Under a new name it goes on as a copy.
+      return { id: isNamesake(work) && work.id, corrections, needsARound: tried.needs_a_round || !hasSameOptions };
+    }
+  }
+  return null;
 }
 
+// `loaded` is the content of a corrections file, which starts a review of its own.
 export async function find(upload, loaded) {
   await checkUnchanged();
-  const before = await works.getWork(works.idOf(upload.name, upload.labels));
-  if (loaded && before?.decisions.length) throw new Error("This browser has decisions on this file already; forget those before loading others.");
-  const options = before && (await works.getStored(before)).upload.options;
-  const startingFrom = loaded ?? (before ? null : await inherited(upload));
-  const { id, answer } = await advance(before || startingFrom ? "open" : "round", upload, startingFrom);
+  const start = loaded ? { corrections: loaded, needsARound: (await call("open", upload, { corrections: loaded })).needs_a_round } : await earlierReview(upload);
+  const id = start?.id || works.newWorkId();
+  await advance(id, !start || start.needsARound ? "round" : "open", upload, start?.corrections);
   await setWork(id);
-  if (answer.needs_a_round || (options && JSON.stringify(options) !== JSON.stringify(upload.options))) await advance("round", upload);
 }
 
 export async function startRound() {
-  attempt(async () => advance("round", (await current()).upload));
+  attempt(async () => advance(workId, "round", (await current()).upload));
 }
 
 export async function download(valuesAlone) {

@@ -7,7 +7,7 @@ import { newId } from "../words.js";
 
 const VERSION = "1";
 
-export const idOf = (name, labels) => `work ${VERSION} ${JSON.stringify([name, labels])}`;
+export const newWorkId = () => `work ${VERSION} ${newId()}`;
 export const getWork = (id) => get(id);
 export const getStored = (work) => get(`view ${VERSION} ${work.view_id}`);
 
