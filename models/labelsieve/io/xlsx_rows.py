@@ -28,7 +28,8 @@ def rewritten(content: bytes, sheet: str, rows: list[int], edits: Sequence[Edit]
         return content
     source, written = zipfile.ZipFile(io.BytesIO(content)), io.BytesIO()
     deletion = RowDeletion(sheet, rows)
-    sheets = _parsed(source.read(_WORKBOOK)).iter("{*}sheet")
+    workbook = _parsed(source.read(_WORKBOOK))  # now, because writing a part changes where it is looked for
+    sheets = workbook.iter("{*}sheet")
     [identity] = (one.xpath("@*[local-name()='id']")[0] for one in sheets if one.get("name") == sheet)
     home = dict(_related(source, _WORKBOOK))[identity]
     attached = {path for _, path in _related(source, home)}
@@ -39,7 +40,7 @@ def rewritten(content: bytes, sheet: str, rows: list[int], edits: Sequence[Edit]
                     name, text = part.filename, source.read(part.filename)
                     if name == home and edits:
                         _unshare_formulas(root := _parsed(text))
-                        set_cells(root, edits, _parsed(source.read(_WORKBOOK)))
+                        set_cells(root, edits, workbook)
                         text = etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
                     target.writestr(part, _edited(name, text, deletion, name == home, name in attached))
     except BrokenReference as error:

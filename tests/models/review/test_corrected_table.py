@@ -1,6 +1,7 @@
 import datetime as dt
 import gzip
 import io
+import zipfile
 
 import openpyxl
 import pandas as pd
@@ -99,7 +100,10 @@ def test_a_workbook_keeps_its_styles_and_formulas(opened, tmp_path, cells, label
         sheet.append(row)
     sheet["B2"].font = openpyxl.styles.Font(bold=True)
     workbook.create_sheet("Sums")["A1"] = "=SUM(Sheet!C2:C4)"
-    workbook.save(path := tmp_path / "t.xlsx")
+    workbook.save(saved := io.BytesIO())
+    with zipfile.ZipFile(path := tmp_path / "t.xlsx", "w") as reordered:  # Excel puts the sheets after the workbook
+        for name in sorted((source := zipfile.ZipFile(saved)).namelist()):
+            reordered.writestr(name, source.read(name), zipfile.ZIP_DEFLATED, 1)
 
     written = openpyxl.load_workbook(
         io.BytesIO(download_of(opened(path, decide={0: label, 1: None}), values_alone=False)[1])

@@ -168,7 +168,7 @@ def test_long_names_fit_a_narrow_window_and_what_matters_stays_on_screen(page, s
     )
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(service.url)
-    assert page.locator("#file-name").bounding_box()["width"] > 180
+    assert page.locator("#file-name").bounding_box()["width"] > 250
     judge(page, tmp_path / "t.csv")
     given = page.locator("#cards .given").first
     assert not is_too_wide(page) and given.inner_text() in names and given.bounding_box()["height"] > 30
