@@ -8,6 +8,7 @@ from labelsieve.arrays import Array, Floats, Mask
 from labelsieve.learning.posterior import load_posterior
 from labelsieve.tasks.numbers.auto.causes import SLIPS, SPELLING_SLIPS, Causes
 from labelsieve.tasks.numbers.auto.gaps import highest_probability, variance_lost
+from labelsieve.tasks.numbers.auto.levels import with_levels_spared
 from labelsieve.tasks.numbers.auto.mixture import HIGH
 from labelsieve.tasks.numbers.auto.residuals import rank_correlation
 from labelsieve.tasks.numbers.auto.signals import signals_of
@@ -49,8 +50,10 @@ def assess(block: Block, is_code: Mask) -> Array:
 def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask) -> None:
     study, causes, centre = study_of(block, ordinary)
     probability = load_posterior(POSTERIOR).chance_wrong(signals_of(study, causes))
-    assessment["probability"][ordinary] = probability
     assessment["slip"][ordinary], assessment["restored"][ordinary] = _slips_that_fit(causes)
+    is_spelling = (assessment["slip"] > 0) & (assessment["slip"] <= len(SPELLING_SLIPS))
+    probability = with_levels_spared(probability, block.labels[ordinary], is_spelling[ordinary])
+    assessment["probability"][ordinary] = probability
 
     trust = np.maximum(1 - probability, 1e-6)
     strength = rank_correlation(study.labels, study.forecast.centre, trust)
@@ -69,7 +72,6 @@ def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask) -> None:
     ends = _bounded_and_rounded(study.warp.back(centre + quantiles[:, None] * scale), study, trust)
     assessment["lower"], assessment["forecast"], assessment["upper"] = ends
     # Some slip of spelling fits almost any number, so none is reason to drop a label that fits as it is.
-    is_spelling = (assessment["slip"] > 0) & (assessment["slip"] <= len(SPELLING_SLIPS))
     is_at_home = is_spelling & (ends[0] <= block.labels) & (block.labels <= ends[2])
     assessment["probability"][is_at_home] = assessment["probability"][is_at_home].clip(max=FLAG_ABOVE)
 
