@@ -1,6 +1,7 @@
 """What both transports hold a caller to."""
 
 import resource
+from contextlib import suppress
 
 from labelsieve.errors import TooLargeError
 
@@ -24,7 +25,9 @@ def check_size(size: int, most: int) -> None:
 
 def allow_connections() -> int:
     """Raises the limit on open files, and returns how many connections each transport may have within it."""
-    soft, hard = (_MOST_FILES if one < 0 else one for one in resource.getrlimit(resource.RLIMIT_NOFILE))
-    files = max(soft, min(hard, _MOST_FILES))
-    resource.setrlimit(resource.RLIMIT_NOFILE, (files, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
-    return min(files, _MOST_FILES) * 3 // 8
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _MOST_FILES:
+        with suppress(ValueError):  # macOS can have a lower limit than it states
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < _MOST_FILES else _MOST_FILES, hard))
+        return resource.getrlimit(resource.RLIMIT_NOFILE)[0] * 3 // 8
+    return _MOST_FILES * 3 // 8

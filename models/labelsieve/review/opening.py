@@ -41,7 +41,8 @@ class Review:
 
     def with_decisions_of(self, other: "Review") -> "Review":
         """`other` may be of an earlier state of the data."""
-        return replace(self, corrections=reconciled(other.corrections, self.items))
+        theirs = {name: getattr(other.corrections, name) for name in ("decisions", "rounds", "anchors")}
+        return replace(self, corrections=reconciled(self.corrections.model_copy(update=theirs), self.items))
 
     def with_round(self, new: Round) -> "Review":
         """Of earlier rounds it keeps what the list of decisions shows."""

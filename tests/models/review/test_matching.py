@@ -100,6 +100,13 @@ def test_a_renamed_column_is_followed(opened, tmp_path):
     assert opened(path, before, label="kind").changes == {1: None}
 
 
+def test_a_column_that_was_added_before_the_first_decision_counts_as_content(opened, tmp_path):
+    table_of().to_csv(path := tmp_path / "t.csv", index=False)
+    earlier = opened(path)
+    table_of().assign(added=1).to_csv(path, index=False)
+    assert opened(path, earlier).with_decisions_of(earlier).corrections.columns == ["x", "town", "added"]
+
+
 def test_a_renamed_tag_is_followed(opened, tmp_path):
     table = table_of().assign(label=["a;b", "a", "c;b"] * 10)
     table.to_csv(path := tmp_path / "t.csv", index=False)
