@@ -39,7 +39,7 @@ def as_column(values: Any, field: str, remedy: str, limits: Limits) -> Array:
 
 
 def is_numeric(array: Array) -> bool:
-    return array.dtype != object or set(map(type, array.flat)) <= _PLAIN_NUMBERS
+    return array.dtype != object or _PLAIN_NUMBERS.issuperset(map(type, array.flat))
 
 
 def as_numbers(array: Array, field: str, first_column: int = 0) -> Floats:

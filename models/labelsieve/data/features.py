@@ -91,7 +91,7 @@ def _from_cells(cells: Array, position: int, limits: Limits) -> list[pa.ChunkedA
         raise InputError(f"features[{row}][{position}] is neither a number nor text; send one of them, or null.")
     numbers = spread(np.array(others, dtype=np.float64), ~is_text, np.nan)
     try:
-        texts = pa.chunked_array([pa.array(np.where(is_text, cells, np.array(None)), pa.large_string())])
+        texts = pa.chunked_array([pa.array(cells, pa.large_string(), mask=~is_text)])
     except UnicodeError:
         raise InputError(f"Column {position} of features has text that is not valid Unicode; mend it.") from None
     categories = _from_text(texts, position, limits)
