@@ -1,6 +1,7 @@
 """The lists, arrays and tensors that callers hold, as numpy arrays. Nothing is refused here."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -88,8 +89,12 @@ def _pandas_cells(values: Any) -> NDArray[Any]:
 def _from_sequence(values: Sequence[Any], check_shape: Callable[..., None]) -> NDArray[Any]:
     """Filled by hand, because numpy would widen every text cell to the longest and unfold nested lists."""
     check_shape(len(values))
+    kinds = set(map(type, values))
+    if kinds in ({float}, {int}):
+        with suppress(OverflowError):
+            return np.fromiter(values, np.float64 if float in kinds else np.int64, len(values))
     cells = np.fromiter(values, object, len(values))
-    if not any(issubclass(kind, ROW_TYPES) for kind in set(map(type, cells))):
+    if not any(issubclass(kind, ROW_TYPES) for kind in kinds):
         return cells
     widths = {len(row) if isinstance(row, ROW_TYPES) else -1 for row in cells if row is not None}
     if len(widths) > 1:

@@ -10,13 +10,12 @@ from PIL import Image
 
 from labelsieve import ImageModel, LabelSieveError
 from labelsieve.api.requests import DetectRequest
+from labelsieve.context import Context
 from labelsieve.encoders.images import embed_images
 from labelsieve.local import backbones, extras
 from labelsieve.local.disk_cache import DiskCache, cache_folder
-from labelsieve.local.models import default_backbone, with_models
+from labelsieve.local.models import cache_for, default_backbone, with_models
 from labelsieve.training.gpu_backbone import GpuBackbone
-from labelsieve_service.cli.engine import Engine
-from labelsieve_service.cli.options import EngineOptions
 from tests.support import samples
 from tests.support.programs import run_labelsieve
 
@@ -113,8 +112,10 @@ def test_without_the_train_extra_it_prints_the_command_that_is_needed(monkeypatc
 def test_embeddings_are_cached_on_disk_by_content(backbone_path, tmp_path):
     for name in ("a.png", "b.png"):
         samples.picture("stripes", seed=99).save(tmp_path / name)
+    model = ImageModel(backbone_path)
     first, second = (
-        Engine(EngineOptions(model=str(backbone_path))).embed([tmp_path / name]) for name in ("a.png", "b.png")
+        embed_images([tmp_path / name], model, Context(cache=cache_for(DetectRequest(model=model))))
+        for name in ("a.png", "b.png")
     )
     assert (first.cached, second.cached) == (False, True) and (first.values == second.values).all()
     assert DiskCache(cache_folder() / "embeddings" / "cache.db").read(["key"]) == [None]  # not a folder: a miss

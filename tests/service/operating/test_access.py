@@ -78,8 +78,9 @@ def test_a_missing_or_wrong_key_gets_401(locked, header):
 
 
 def test_health_metrics_and_the_page_need_no_key(locked):
-    paths = ["/healthz", "/readyz", "/metrics", "/", "/static/table.js", "/sample.csv"]
+    paths = ["/healthz", "/readyz", "/metrics", "/", "/host.js", "/static/main.js", "/sample.csv"]
     assert {locked.http.get(path).status_code for path in paths} == {200}
+    assert locked.http.post("/review/open").status_code == 401
     with grpc.insecure_channel(locked.target) as channel:
         assert health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest()).status == 1
 
