@@ -49,17 +49,17 @@ vendor:
 	tar xzOf idb-keyval-*.tgz package/LICENCE > idb-keyval.LICENSE && rm *.tgz
 
 bench: setup
-	LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/python -m benchmarks $(ARGS)
+	LABELSIEVE_BENCH_DATA=$(abspath $(BENCH_DATA)) $(BIN)/python -m benchmarks $(ARGS)
 
 fit: setup
 	for labels in $(or $(ARGS),numbers classes votes); do \
-		LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/python -m benchmarks.fit_$$labels || exit; done
+		LABELSIEVE_BENCH_DATA=$(abspath $(BENCH_DATA)) $(BIN)/python -m benchmarks.fit_$$labels || exit; done
 
 verify: setup
 	@command -v kube-apiserver >/dev/null || ! command -v micromamba >/dev/null || \
 		micromamba create --yes --quiet --prefix $(CURDIR)/.tools/kubernetes --channel conda-forge \
 		etcd kubernetes-server kubernetes-helm
-	LABELSIEVE_BENCH_DATA=$(BENCH_DATA) $(BIN)/pytest verify --capture=tee-sys $(ARGS)
+	LABELSIEVE_BENCH_DATA=$(abspath $(BENCH_DATA)) $(BIN)/pytest verify --capture=tee-sys $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11+ is needed: make PYTHON=python3.11")'
