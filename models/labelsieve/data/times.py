@@ -11,6 +11,7 @@ from labelsieve.arrays import Array, Floats
 from labelsieve.data.cells import number_in
 
 TimeKind = Literal["date", "duration"]
+DAY = 86_400
 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 

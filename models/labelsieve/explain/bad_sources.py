@@ -11,6 +11,7 @@ from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.data.columns import Kind, column_name, kind_of, numbers_of
 from labelsieve.data.dataset import Dataset
 from labelsieve.learning.encoded import EncodedRows
+from labelsieve.learning.ridge import plain_ridge, with_intercept
 from labelsieve.phrases import quoted
 from labelsieve.tasks.numbers.auto.spelling import slip_factor_near
 from labelsieve.tasks.numbers.source_effects import Effect
@@ -36,7 +37,7 @@ def bad_source_notices(dataset: Dataset[Any], labels: Array) -> list[Notice]:
     if encoded.linear.shape[1] > min(_MOST_LINEAR_COLUMNS, len(rows) / 3):
         return []
     for at, is_named, levels in candidates:
-        others = np.column_stack([encoded.linear[:, encoded.column != at], np.full(len(rows), 30)])
+        others = with_intercept(encoded.linear[:, encoded.column != at])
         with single_threaded_blas:
             found = (_odd_factor if labels.dtype.kind == "f" else _odd_error_rate)(others, levels, labels, is_named)
         if found:
@@ -64,7 +65,7 @@ def _odd_factor(others: Floats, levels: Indexes, labels: Floats, is_named: bool)
     if used.mean() < 0.5 or np.bincount(levels[used], minlength=levels.max() + 1).min() < _FEWEST_ROWS:
         return None
     logs, marks = np.log(labels[used]) - np.median(np.log(labels[used])), np.eye(levels.max() + 1)[levels[used]]
-    coefficients, fitted = _ridge(np.hstack([others[used], 30 * marks]), logs)
+    coefficients, fitted = plain_ridge(np.hstack([others[used], 30 * marks]), logs)
     residuals, left = logs - fitted, logs - others[used] @ coefficients[: others.shape[1]]
     effects = np.array([np.median(left[mark > 0]) for mark in marks.T])
     effects -= np.median(effects[levels[used]])
@@ -79,7 +80,7 @@ def _odd_error_rate(others: Floats, levels: Indexes, given: Indexes, is_named: b
     used = levels >= 0
     if given.max() >= _MOST_VALUES:
         return None
-    differs = _ridge(others, np.eye(given.max() + 1)[given])[1].argmax(axis=1) != given
+    differs = plain_ridge(others, np.eye(given.max() + 1)[given])[1].argmax(axis=1) != given
     misses, sizes = np.bincount(levels[used], differs[used]), np.bincount(levels[used])
     rest = (misses.sum() - misses) / (sizes.sum() - sizes)
     surprise = (misses / sizes - rest) / np.sqrt((rest + 0.02) * (1.02 - rest) / sizes)
@@ -87,13 +88,7 @@ def _odd_error_rate(others: Floats, levels: Indexes, given: Indexes, is_named: b
     rate, is_its = misses[worst] / sizes[worst], (levels == worst).astype(np.float64)
     if surprise[worst] < 5 or rate < max(2.5 * rest[worst], rest[worst] + 0.15):
         return None
-    explained = _ridge(others, is_its)[1].var() / is_its.var() - others.shape[1] / len(levels)
+    explained = plain_ridge(others, is_its)[1].var() / is_its.var() - others.shape[1] / len(levels)
     if not is_named and explained > 0.03:
         return None
     return worst, f"disagree with the other columns in {rate:.0%} of the rows, and elsewhere in {rest[worst]:.0%}"
-
-
-def _ridge(columns: Floats, targets: Floats) -> tuple[Array, Array]:
-    """The coefficients, and the fitted values."""
-    coefficients = np.linalg.solve(columns.T @ columns + np.eye(columns.shape[1]), columns.T @ targets)
-    return coefficients, columns @ coefficients

@@ -14,7 +14,7 @@ from labelsieve.data.columns import Kind, column_name, kind_of, numbers_of
 from labelsieve.data.dataset import Dataset
 from labelsieve.data.numeric_labels import NumericLabels
 from labelsieve.data.tag_labels import TagLabels
-from labelsieve.data.times import as_texts
+from labelsieve.data.times import DAY, as_texts
 from labelsieve.explain.similar import likeness
 from labelsieve.phrases import quoted
 
@@ -67,12 +67,12 @@ def _cell(dataset: Dataset[Any], row: int, column: int) -> str:
     [[number]] = seconds = numbers_of(value)
     if np.isnan(number):
         return "missing"
-    return as_texts(seconds[0], "date", number % 86_400 > 0)[0] if kind_of(value) is Kind.TIME else f"{number:,.6g}"
+    return as_texts(seconds[0], "date", number % DAY > 0)[0] if kind_of(value) is Kind.TIME else f"{number:,.6g}"
 
 
 def _of_a_number(dataset: Dataset[NumericLabels], result: NoiseEstimate) -> _Reason:
     labels, time_kind = dataset.labels.values, dataset.labels.time_kind
-    has_time_of_day = bool(np.nanmax(labels % 86_400))
+    has_time_of_day = bool(np.nanmax(labels % DAY))
 
     def text(value: float, form: str = ",.12g") -> str:
         return as_texts(np.array([value]), time_kind, has_time_of_day)[0] if time_kind else format(value, form)

@@ -12,8 +12,8 @@ import pyarrow as pa
 from labelsieve.arrays import Floats
 from labelsieve.data.cells import as_numbers, number_in
 from labelsieve.data.columns import TIME_TYPE
+from labelsieve.data.times import DAY
 
-_DAY = 86_400
 _DURATION = re.compile(r"(?:(-?\d{1,5}) days?,? )?([+-])?(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?", re.ASCII)
 _DAYS = [mark.join(order) for order in (("%d", "%m", "%Y"), ("%m", "%d", "%Y"), ("%Y", "%m", "%d")) for mark in "/.-"]
 _DAYS += [day.replace("%Y", "%y") for day in _DAYS[:6]]
@@ -82,4 +82,4 @@ def _parse(form: str, cell: str) -> datetime:
 
 def _duration(match: re.Match[str]) -> float:
     days, sign, hours, minutes, seconds = match.groups("0")
-    return int(days) * _DAY + (-1 if sign == "-" else 1) * (int(hours) * 3600 + int(minutes) * 60 + float(seconds))
+    return int(days) * DAY + (-1 if sign == "-" else 1) * (int(hours) * 3600 + int(minutes) * 60 + float(seconds))

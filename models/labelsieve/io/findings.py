@@ -10,7 +10,7 @@ import numpy as np
 from labelsieve.api.requests import Answer
 from labelsieve.api.results import Detection, Explanation, Notice, RegressionFilter
 from labelsieve.arrays import Array
-from labelsieve.data.times import TimeKind, as_texts
+from labelsieve.data.times import DAY, TimeKind, as_texts
 from labelsieve.io.images.image_set import ImageFiles
 from labelsieve.io.labelled_table import ColumnUse, LabelledTable
 from labelsieve.io.sources import Source
@@ -113,7 +113,7 @@ class Findings(Generic[Answer]):
 
     @cached_property
     def _has_time_of_day(self) -> bool:
-        return bool(np.nanmax(self.labels % 86_400))
+        return bool(np.nanmax(self.labels % DAY))
 
 
 # Of an operation that makes a cut.

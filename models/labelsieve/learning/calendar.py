@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from labelsieve.arrays import Floats
+from labelsieve.data.times import DAY
 from labelsieve.learning.matrix import FeatureMatrix
 
-_DAY = 86_400
-_YEAR = 365.2425 * _DAY
+_YEAR = 365.2425 * DAY
 
 
 def with_calendar(table: FeatureMatrix) -> FeatureMatrix:
@@ -16,8 +16,8 @@ def with_calendar(table: FeatureMatrix) -> FeatureMatrix:
     if not table.is_time.any():
         return table
     times = table.values.T[table.is_time]
-    weekdays = [seconds // _DAY % 7 for seconds in times]
-    cycles = [wave for seconds in times for period in (_YEAR, _DAY) for wave in _phase(seconds, period)]
+    weekdays = [seconds // DAY % 7 for seconds in times]
+    cycles = [wave for seconds in times for period in (_YEAR, DAY) for wave in _phase(seconds, period)]
     table = table.with_columns(np.column_stack(weekdays), is_category=True).with_columns(np.column_stack(cycles))
     return replace(table, is_time=np.zeros_like(table.is_time))
 

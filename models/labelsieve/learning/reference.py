@@ -16,6 +16,7 @@ from labelsieve.learning.content import Content
 from labelsieve.learning.encoded import EncodedRows
 from labelsieve.learning.folds import FEWEST_FOLDS, FOLDS, assign_folds
 from labelsieve.learning.kernel_ridge import KernelRidge
+from labelsieve.learning.ridge import with_intercept
 from labelsieve.progress import steps
 
 _LINEAR_PENALTY = 1.0
@@ -49,7 +50,7 @@ def fit_reference(
         model["trees"] = boosted.first_trees
     model["stretch"] = importance[rows.owner] ** 0.25
     kernel = KernelRidge(rows.as_content(model["stretch"]).take(np.arange(known)), groups)
-    columns, is_trusted = _with_intercept(rows.linear[:known]), is_usable
+    columns, is_trusted = with_intercept(rows.linear[:known]), is_usable
     for is_refit in steps("Learning from the reference", (False, True)):
         used = columns * is_trusted[:, None]
         inverse = np.linalg.inv(used.T @ used + _LINEAR_PENALTY * np.eye(columns.shape[1]))
@@ -65,7 +66,7 @@ def fit_reference(
 
 def scores_of_new_rows(rows: EncodedRows, model: Mapping[str, Array]) -> Floats:
     known, count = rows.known, len(rows.linear)
-    line = _with_intercept(rows.linear[known:]) @ model["line"]
+    line = with_intercept(rows.linear[known:]) @ model["line"]
     content = rows.as_content(model["stretch"])
     reference, step = content.take(np.arange(known)), 1 + _CELLS_AT_ONCE // known
     batches = (content.take(np.arange(start, min(start + step, count))) for start in range(known, count, step))
@@ -81,8 +82,3 @@ def _by_kernel(batch: Content, reference: Content, model: Mapping[str, Array]) -
     kernel = batch.kernel(reference)
     kernel *= model["block"] == model["block"][kernel.argmax(axis=1), None]
     return np.asarray(kernel @ model["duals"])
-
-
-def _with_intercept(linear: Floats) -> Floats:
-    """A large constant column is one that the penalty hardly touches."""
-    return np.column_stack([linear, np.full(len(linear), 30.0)])

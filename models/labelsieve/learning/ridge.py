@@ -64,7 +64,7 @@ class _OutOfFold:
         self, columns: Floats, targets: Floats, weights: Floats, folds: Indexes, penalties: Sequence[float]
     ) -> None:
         self._members = members = [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]
-        self._blocks = blocks = [np.column_stack([columns[rows], np.full(len(rows), _INTERCEPT)]) for rows in members]
+        self._blocks = blocks = [with_intercept(columns[rows]) for rows in members]
         self._penalties, self.trials = penalties, np.empty((len(penalties), *targets.shape))
 
         def sums_of(fold: int) -> tuple[Floats, Floats]:
@@ -119,3 +119,13 @@ def kernel_columns(points: Floats, landmarks: Indexes, sharpness: float) -> Floa
     values, vectors = np.linalg.eigh(kernel[landmarks])
     usable = values > 1e-10 * values.max()
     return np.asarray(kernel @ (vectors[:, usable] / np.sqrt(values[usable])))
+
+
+def plain_ridge(columns: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """The coefficients and the fitted values, from all rows and with a penalty of 1."""
+    coefficients = np.linalg.solve(columns.T @ columns + np.eye(columns.shape[1]), columns.T @ targets)
+    return np.asarray(coefficients), columns @ coefficients
+
+
+def with_intercept(columns: Floats) -> Floats:
+    return np.column_stack([columns, np.full(len(columns), _INTERCEPT)])

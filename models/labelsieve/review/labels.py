@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from labelsieve.arrays import Floats
-from labelsieve.data.times import as_texts
+from labelsieve.data.times import DAY, as_texts
 from labelsieve.io.dates import durations_from
 from labelsieve.review.corrections import Label, LabelKind
 
-_DAY, _EPOCH = 86_400, datetime(1970, 1, 1)
+_EPOCH = datetime(1970, 1, 1)
 _MOST_DECIMALS = 6
 _SHARE_OF_LABELS = 0.95
 
@@ -36,7 +36,7 @@ def number_of(label: Label | None, kind: LabelKind) -> float:
 def as_precise_as(given: Floats, forecasts: Floats, kind: LabelKind) -> Floats:
     """Rounded as the given labels are: to whole days, to cents, or at most to six digits."""
     given = given[~np.isnan(given)]
-    units = (_DAY, 60, 1) if kind != "numbers" else 10.0 ** -np.arange(_MOST_DECIMALS + 1)
+    units = (DAY, 60, 1) if kind != "numbers" else 10.0 ** -np.arange(_MOST_DECIMALS + 1)
     for unit in units:
         if (np.abs(given / unit - np.round(given / unit)) < 1e-4).mean() >= _SHARE_OF_LABELS and given.std() > unit / 9:
             return np.round(forecasts / unit) * unit

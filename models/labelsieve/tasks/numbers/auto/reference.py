@@ -13,6 +13,7 @@ from labelsieve.cache import cached_arrays
 from labelsieve.learning.features import Referenced
 from labelsieve.learning.folds import FOLDS
 from labelsieve.learning.reference import fit_reference, scores_of_new_rows
+from labelsieve.learning.ridge import plain_ridge
 from labelsieve.progress import steps
 from labelsieve.randomness import generator
 from labelsieve.store import Cache
@@ -118,5 +119,5 @@ def _misfit_of_a_line(linear: Floats, labels: Floats, is_usable: Mask, warp: War
     """The negative log likelihood of Laplace's errors around it, in the labels' own units."""
     columns, warped = np.column_stack([linear, np.ones(len(labels))])[is_usable], warp.forward(labels[is_usable])
     clipped = np.clip(warped, *np.quantile(warped, [0.005, 0.995]))
-    errors = clipped - columns @ np.linalg.solve(columns.T @ columns + np.eye(columns.shape[1]), columns.T @ clipped)
+    errors = clipped - plain_ridge(columns, clipped)[1]
     return float(np.log(np.median(np.abs(errors)) + 1e-12) - np.median(warp.log_slope(labels[is_usable])))

@@ -3,9 +3,8 @@
 import numpy as np
 
 from labelsieve.arrays import Floats
+from labelsieve.data.times import DAY
 from labelsieve.learning.matrix import FeatureMatrix
-
-_DAY = 86_400
 
 
 def origins_of(labels: Floats, table: FeatureMatrix | None) -> Floats:
@@ -23,4 +22,4 @@ def origins_of(labels: Floats, table: FeatureMatrix | None) -> Floats:
 
 def step_of(labels: Floats) -> int:
     """The longest part of a day, such as a minute, of which every label is a whole number. 1 for a second or less."""
-    return int(np.gcd.reduce(np.r_[labels.clip(-1e18, 1e18), _DAY].astype(np.int64)))
+    return int(np.gcd.reduce(np.r_[labels.clip(-1e18, 1e18), DAY].astype(np.int64)))
