@@ -192,8 +192,10 @@ def test_a_round_on_this_machine_can_be_cancelled_and_started_again(page, folder
         expect(page.locator("#headline")).to_have_text("Not judged yet")
         expect(page.locator("#activity")).to_be_hidden()
         page.click("#next-round")
-        expect(page.locator("#headline")).to_contain_text("Round 1")
+        expect(page.locator("#activity")).to_be_visible()
+        expect(page.locator("#activity")).to_be_hidden(timeout=400_000)  # a whole training, on cores that are shared
         expect(page.locator("#error")).to_be_hidden()
+        expect(page.locator("#headline")).to_contain_text("Round 1")
 
 
 def test_another_site_can_neither_read_nor_post(page, table, service):
