@@ -11,6 +11,7 @@ from benchmarks.common import WORK, panel
 from labelsieve import ImageModel, TextModel, embed_texts
 from labelsieve.context import Context
 from labelsieve.encoders.published import write_default_encoder
+from labelsieve.local.backbones import NAME, REVISION
 from labelsieve.local.disk_cache import DiskCache
 from labelsieve.threads import in_parallel
 
@@ -21,7 +22,7 @@ def backbone_file(size, int8=False):
         from labelsieve.training.backbone import export_backbone
 
         WORK.mkdir(exist_ok=True)
-        export_backbone("facebook/dinov2-small", path, size, int8=int8)
+        export_backbone(NAME, REVISION, path, size, int8=int8)
     return path
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from benchmarks.class_sets import known_sets
 from benchmarks.networks import examples, fit_networks, without
 from labelsieve.tasks.classes.judgement import POSTERIOR, judge
+from labelsieve.tasks.classes.look_alikes import LookAlikes
 from labelsieve.tasks.classes.signals import signals_of
 from labelsieve.tasks.classes.verdicts import Verdicts
 
@@ -37,7 +38,7 @@ def prior_weight(known):
 
 def sample_of(known, rng):
     verdicts = Verdicts.of(known.probabilities, known.given)
-    signals = signals_of(verdicts, known.source)
+    signals = signals_of(verdicts, known.source, LookAlikes.none(len(known.given)))
     count = ROWS_A_SET if len(known.given) < 4000 else ROWS_A_LARGE_SET
     return examples(known, signals, -verdicts.own, count, prior_weight(known), rng)
 

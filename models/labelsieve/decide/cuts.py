@@ -62,6 +62,7 @@ def doubt_threshold(probability: Floats) -> float:
     People's errors often pass for a model's own, so a label at twice the set's mean is worth a look in any case.
     At most half of a set is: where a model knows next to nothing, the best F2 would take nearly all.
     """
-    found = np.cumsum(np.sort(probability)[::-1])
+    falling = np.sort(probability)[::-1]
+    found, median = np.cumsum(falling), (falling[len(falling) // 2] + falling[(len(falling) - 1) // 2]) / 2
     best = np.max(found / (np.arange(1, len(found) + 1) + 4 * found[-1]))
-    return float(max(_LOWEST_DOUBT_THRESHOLD, np.median(probability), min(best, 2 * probability.mean())))
+    return float(max(_LOWEST_DOUBT_THRESHOLD, median, min(best, 2 * probability.mean())))

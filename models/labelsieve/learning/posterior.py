@@ -14,7 +14,7 @@ from scipy.special import expit
 from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.threads import in_parallel, single_threaded_blas
 
-_ROWS_AT_ONCE = 2048
+_ROWS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -48,27 +48,31 @@ class Posterior:
     caution: Array
 
     def chance_wrong(self, signals: Signals) -> Floats:
-        split = signals.of_rows.shape[1]
+        split, networks = signals.of_rows.shape[1], len(self.first_weights)
+        of_groups = signals.of_groups.clip(self.lowest[split:], self.highest[split:])
+        first = np.hstack(self.first_weights).T.copy()  # type: ignore[call-overload]
+        second, last = self.second_weights.transpose(0, 2, 1).copy(), self.last_weights.transpose(0, 2, 1)
 
         def for_block(start: int) -> Array:
+            """The rows run along the last axis, where NumPy's loops are long."""
             block = slice(start, start + _ROWS_AT_ONCE)
-            groups, group = np.unique(signals.group[block], return_inverse=True)
-            of_groups = signals.of_groups[groups].clip(self.lowest[split:], self.highest[split:])
-            hidden = (
-                signals.of_rows[block].clip(self.lowest[:split], self.highest[:split]) @ self.first_weights[:, :split]
-            )
-            hidden += (of_groups @ self.first_weights[:, split:] + self.first_biases)[:, group]
-            hidden = _swish(hidden) @ self.second_weights + self.second_biases
-            logits = _swish(hidden) @ self.last_weights + self.last_biases
-            return np.asarray(expit(logits.astype(np.float64)).mean(axis=0)[:, 0])
+            of_rows = signals.of_rows[block].clip(self.lowest[:split], self.highest[:split])
+            hidden = first @ np.hstack([of_rows, of_groups[signals.group[block]]]).T
+            hidden = hidden.reshape(networks, -1, len(of_rows))
+            hidden = _swish(second @ _swish(hidden, self.first_biases), self.second_biases)
+            return np.asarray(expit((last @ hidden + self.last_biases).astype(np.float64)).mean(axis=0)[0])
 
         with single_threaded_blas:
             return np.concatenate(in_parallel(for_block, range(0, len(signals.group), _ROWS_AT_ONCE)))
 
 
-def _swish(values: Array) -> Array:
-    """Hard swish: as smooth as a verdict needs, and it costs no exponential."""
-    return np.asarray(values * (values / 6 + 0.5).clip(0, 1))
+def _swish(values: Array, biases: Array) -> Array:
+    """Hard swish, in place: as smooth as a verdict needs, and it costs no exponential."""
+    values += biases.transpose(0, 2, 1)
+    gate = values * (1 / 6)
+    gate += 0.5
+    values *= gate.clip(0, 1, out=gate)
+    return values
 
 
 @cache

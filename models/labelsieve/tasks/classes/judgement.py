@@ -12,6 +12,7 @@ from labelsieve.decide.cuts import doubt_threshold
 from labelsieve.decide.judgement import Judgement
 from labelsieve.learning.posterior import Posterior, load_posterior
 from labelsieve.tasks.classes import diagnoses
+from labelsieve.tasks.classes.look_alikes import LookAlikes
 from labelsieve.tasks.classes.signals import Source, signals_of
 from labelsieve.tasks.classes.verdicts import Verdicts
 
@@ -71,8 +72,10 @@ def judge(
     if verdicts.class_count == 1:
         return ClassJudgement.of(verdicts, np.zeros(len(verdicts.given)), verdicts.differs, verdicts.differs, [])
     posterior = posterior or load_posterior(POSTERIOR)
-    signals = signals_of(verdicts, source)
-    probability = _monotone(posterior.chance_wrong(signals), signals.group, verdicts.own)
+    alike = LookAlikes.of(verdicts)
+    signals = signals_of(verdicts, source, alike)
+    own = verdicts.own[alike.representatives]
+    probability = _monotone(posterior.chance_wrong(signals), signals.group, own)[alike.run]
     is_excused, cause = diagnoses.excused(verdicts, classes, probability > FLAG_ABOVE)
     probability = with_own_rates(probability, cohorts)
     probability[is_excused] *= _SHARE_LEFT_WHEN_EXCUSED

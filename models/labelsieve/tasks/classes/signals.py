@@ -13,6 +13,7 @@ from scipy.special import logit
 
 from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.learning.posterior import Signals, as_columns
+from labelsieve.tasks.classes.look_alikes import LookAlikes
 from labelsieve.tasks.classes.verdicts import Verdicts
 
 Kind = Literal["table", "embeddings", "probabilities"]
@@ -31,35 +32,34 @@ class Source:
     columns: int = 0
 
 
-def signals_of(verdicts: Verdicts, source: Source) -> Signals:
-    """Rows with the same label and rival, a pair, form a group."""
-    own_standing, rival_standing = _standings(verdicts)
-    rank = verdicts.rank
-    own, rival = _log(verdicts.own), _log(verdicts.best_other)
-    margin = rival - own
-    usual_margin = np.quantile(np.abs(margin), 0.8) + 1e-3
+def signals_of(verdicts: Verdicts, source: Source, alike: LookAlikes) -> Signals:
+    """For the representatives. Rows with the same label and rival, a pair, form a group."""
+    margins = _log(verdicts.best_other) - _log(verdicts.own)
+    usual_margin = np.quantile(np.abs(margins), 0.8) + 1e-3
+    rows, margin = verdicts.take(alike.representatives), margins[alike.representatives]
+    own_standing, rival_standing = _standings(rows, alike.sizes)
     of_rows = [
-        *(own, rival, verdicts.own, verdicts.best_other),
-        *(verdicts.differs, np.arcsinh(margin), np.arcsinh(margin / usual_margin)),
+        *(_log(rows.own), _log(rows.best_other), rows.own, rows.best_other),
+        *(rows.differs, np.arcsinh(margin), np.arcsinh(margin / usual_margin)),
         *(np.log(own_standing + 1e-3), rival_standing, np.log(1.002 - rival_standing)),
-        *(np.log1p(rank), rank / (verdicts.class_count - 1)),
+        *(np.log1p(rows.rank), rows.rank / (verdicts.class_count - 1)),
     ]
 
-    pairs = _Pairs(verdicts)
+    pairs = _Pairs(rows)
     of_pairs = [
         *(signal[side] for signal in _of_classes(verdicts) for side in (pairs.given, pairs.rival)),
-        *_of_the_set(verdicts, rank, np.abs(margin) / usual_margin),
+        *_of_the_set(verdicts, np.abs(margins) / usual_margin),
         *(source.kind == "table", source.kind == "embeddings", np.log1p(source.columns * (source.kind == "table"))),
-        *pairs.rates(verdicts.differs, verdicts.sizes + 1.0),
+        *pairs.rates(rows.differs * alike.sizes, verdicts.sizes + 1.0),
     ]
     for power in _SURENESS_POWERS:
-        against = rival_standing**power
+        against = rival_standing**power * alike.sizes
         agreeing, leaving, arriving = (
             np.bincount(classes, weights, verdicts.class_count)
             for classes, weights in (
-                (verdicts.given, own_standing**power),
-                (verdicts.rival, against),
-                (verdicts.given, against),
+                (rows.given, own_standing**power * alike.sizes),
+                (rows.rival, against),
+                (rows.given, against),
             )
         )
         looking_like = agreeing + leaving + 1
@@ -90,18 +90,18 @@ class _Pairs:
         return [np.log((counts + least) / totals[self.rival]), np.log((backwards + least) / totals[self.given])]
 
 
-def _standings(verdicts: Verdicts) -> tuple[Floats, Floats]:
+def _standings(rows: Verdicts, counts: Indexes) -> tuple[Floats, Floats]:
     """Where the label's and the rival's probabilities stand, from 0 to 1, among those of that class's own rows."""
-    in_order = np.sort(2 * verdicts.given + verdicts.own)
-    starts = np.cumsum(verdicts.sizes) - verdicts.sizes
+    order = np.argsort(keys := 2 * rows.given + rows.own)
+    in_order, up_to = keys[order], np.r_[0, np.cumsum(counts[order])]
+    sizes = np.bincount(rows.given, counts, rows.class_count)
+    starts = np.cumsum(sizes) - sizes
 
     def standing(classes: Indexes, probability: Floats) -> Floats:
-        keys, at_most = 2 * classes + probability, np.empty_like(classes)
-        order = np.argsort(keys)  # searching in order is several times as quick
-        at_most[order] = np.searchsorted(in_order, keys[order], side="right")
-        return np.asarray((at_most - starts[classes]) / (verdicts.sizes[classes] + 0.5))
+        at_most = up_to[np.searchsorted(in_order, 2 * classes + probability, side="right")]
+        return np.asarray((at_most - starts[classes]) / (sizes[classes] + 0.5))
 
-    return standing(verdicts.given, verdicts.own), standing(verdicts.rival, verdicts.best_other)
+    return standing(rows.given, rows.own), standing(rows.rival, rows.best_other)
 
 
 def _of_classes(verdicts: Verdicts) -> list[Floats]:
@@ -117,8 +117,8 @@ def _of_classes(verdicts: Verdicts) -> list[Floats]:
     ]
 
 
-def _of_the_set(verdicts: Verdicts, rank: Indexes, decisiveness: Floats) -> list[Any]:
-    rows, classes, differs = len(rank), verdicts.class_count, verdicts.differs
+def _of_the_set(verdicts: Verdicts, decisiveness: Floats) -> list[Any]:
+    rows, classes, differs, rank = len(decisiveness), verdicts.class_count, verdicts.differs, verdicts.rank
     shares = verdicts.sizes[verdicts.sizes > 0] / rows
     return [
         *(np.log(rows), np.log(classes), classes == 2, _logit(shares @ shares), np.log(shares.min() * classes)),

@@ -1,6 +1,6 @@
 """What class probabilities say of each label (Hayashi and Taguchi), and the summaries of that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from labelsieve.arrays import Floats, Indexes, Mask
 
 HISTOGRAM_BINS = 20
-_CELLS_AT_ONCE = 2**15
+_CELLS_AT_ONCE = 2**16
 _ROWS_FOR_A_RATE = 20
 _SMALLEST_PROBABILITY = 1e-12
 
@@ -36,7 +36,7 @@ class Verdicts:
         own, best_other, totals, squares = np.empty(rows), np.empty(rows), np.zeros(classes), np.zeros(classes)
         for start in range(0, rows, step := 1 + _CELLS_AT_ONCE // classes):
             block = slice(start, start + step)
-            others = probabilities[block].astype(np.float64)
+            others = probabilities[block].copy()
             totals += np.einsum("ij->j", others)
             squares += np.einsum("ij,ij->j", others, others)
             at = np.arange(len(others))
@@ -46,6 +46,10 @@ class Verdicts:
             differs = np.flatnonzero(best_other[block] > own[block])
             rank[start + differs] = (others[differs] > own[start + differs, None]).sum(axis=1)
         return cls(classes, given, rival, own, best_other, rank, totals / max(1, rows), squares / max(1, rows))
+
+    def take(self, rows: Indexes) -> "Verdicts":
+        names = ("given", "rival", "own", "best_other", "rank")
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
     @cached_property
     def differs(self) -> Mask:
