@@ -8,6 +8,7 @@ import lightgbm
 import numpy as np
 
 from labelsieve.arrays import Array, Floats, Indexes
+from labelsieve.learning.folds import by_fold
 from labelsieve.parts import kept_parts
 
 # Wide embeddings cost no more than a table of about this many columns.
@@ -16,11 +17,15 @@ MOST_COLUMNS_TO_TRY = 32
 
 @dataclass(frozen=True)
 class Boosted:
-    """Each row's prediction from the other folds, each column's share of the gain, and one fold's trees as text."""
+    """Each row's prediction from the other folds, each column's share of the gain, and each fold's trees as text."""
 
     predictions: Floats
     importance: Floats
-    first_trees: Array
+    trees: Sequence[Array]
+
+    def of_others(self, points: Floats, folds: Indexes) -> Floats:
+        """Each row by the trees that did not learn from its fold."""
+        return by_fold(folds, lambda fold, rows: predicted_by(self.trees[fold], points[rows]))
 
 
 def boost(
@@ -56,13 +61,17 @@ def boost(
         training = binned.subset(np.flatnonzero(folds != fold))  # type: ignore[arg-type]
         booster = lightgbm.train(parameters, training, rounds, keep_training_booster=True)
         held = np.asarray(booster.predict(points[folds == fold], num_threads=1))
-        trees = booster.model_to_string() if keeps_trees and not fold else ""
+        trees = booster.model_to_string() if keeps_trees else ""
         return [held, booster.feature_importance("gain"), np.frombuffer(trees.encode(), np.uint8)]
 
     held, gains, trees = zip(*kept_parts("Growing trees", fit, folds.max() + 1), strict=True)
     for fold, values in enumerate(held):
         predictions[folds == fold] = values
-    return Boosted(predictions, shares_of(sum(gains)), trees[0])
+    return Boosted(predictions, shares_of(sum(gains)), trees)
+
+
+def predicted_by(trees: Array, points: Floats) -> Floats:
+    return np.asarray(lightgbm.Booster(model_str=trees.tobytes().decode()).predict(points, num_threads=1))
 
 
 def shares_of(gains: Any) -> Floats:

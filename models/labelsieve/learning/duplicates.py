@@ -7,10 +7,11 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from labelsieve.arrays import Floats, Indexes
+from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.learning.encoding import standardised
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.learning.neighbours.exact import nearest_others
+from labelsieve.randomness import generator
 
 _NEIGHBOURS = 6
 # The search for near copies grows with the square of the rows.
@@ -19,7 +20,7 @@ MOST_ROWS_FOR_NEAR_COPIES = 60_000
 _NEAR_FOR_EMBEDDINGS, _NEAR_FOR_TABLES = 0.45, 0.05
 _FEWEST_COLUMNS_FOR_NEAR_COPIES = 4
 _LARGEST_SHARE_IN_A_GROUP = 0.1
-_ROWS_TO_POLL = 500
+_ROWS_TO_POLL, _CELLS_AT_ONCE = 500, 2**15
 # In standard deviations of a column.
 _WIDEST_REACH_FOR_A_TREE = 0.3
 
@@ -30,9 +31,8 @@ def copy_groups(table: FeatureMatrix, *, with_near_copies: bool) -> Indexes | No
         # Unlike an image that was saved again, a text with one word changed may well have another label.
         vectors, is_image = table.content.vectors[0].astype(np.float64), table.content.ngrams is None
         table = replace(FeatureMatrix.of_numbers(vectors), is_embedding=is_image)
-    rows = np.ascontiguousarray(np.nan_to_num(table.values + 0.0, nan=np.inf))
-    as_bytes = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
-    _, firsts, groups = np.unique(as_bytes, return_index=True, return_inverse=True)
+    rows = table.values
+    _, firsts, groups = np.unique(_fingerprints(rows), return_index=True, return_inverse=True)
     if len(firsts) < len(rows) and _repeats_by_design(rows, len(firsts)):
         return None
     is_searchable = _NEIGHBOURS < len(firsts) <= MOST_ROWS_FOR_NEAR_COPIES
@@ -55,10 +55,24 @@ def merged_groups(groups: Indexes | None, copies: Indexes | None, fewest: int) -
     return joined if joined is None or len(np.unique(joined)) >= fewest else groups
 
 
+def _fingerprints(rows: Floats) -> Array:
+    """64 bits for each row, the same for equal rows. Sorting the rows themselves would take several copies of them."""
+    keys, prints = generator(0, "fingerprints").integers(2**64, size=rows.shape[1], dtype=np.uint64) | 1, []
+    for start in range(0, len(rows), step := 1 + _CELLS_AT_ONCE // max(1, rows.shape[1])):
+        block = rows[start : start + step]
+        bits = np.where(np.isnan(block), np.inf, block + 0.0).view(np.uint64) + keys
+        for _ in range(2):  # a whole number's low bits are all zero, so the high ones are folded into them
+            bits ^= bits >> 32
+            bits *= keys
+        prints.append((bits ^ bits >> 32).sum(axis=1))
+    return np.concatenate(prints)
+
+
 def _repeats_by_design(rows: Floats, distinct: int) -> bool:
     """A few columns of categories repeat every combination, and that is how they are learnt."""
-    combinations = np.prod([float(len(np.unique(column))) for column in rows.T[:16]])
-    return bool(distinct < len(rows) / 2 and (distinct < 20 or combinations < 5 * len(rows)))
+    if distinct >= len(rows) / 2:
+        return False
+    return bool(distinct < 20 or np.prod([float(len(np.unique(column))) for column in rows.T[:16]]) < 5 * len(rows))
 
 
 def _near_copies(points: Floats, share: float) -> Indexes:

@@ -1,12 +1,14 @@
 """Splitting rows at random into parts."""
 
 import heapq
+from collections.abc import Callable
 
 import numpy as np
 
-from labelsieve.arrays import Indexes
+from labelsieve.arrays import Array, Indexes
 from labelsieve.errors import InputError
 from labelsieve.randomness import generator
+from labelsieve.threads import in_parallel
 
 FOLDS, FEWEST_FOLDS = 5, 3
 
@@ -31,3 +33,19 @@ def assign_folds(rows: int, folds: int, seed: int, groups: Indexes | None = None
         fold_of_group[group] = fold
         heapq.heapreplace(loads, (load + int(sizes[group]), fold))
     return fold_of_group[group_of_row]
+
+
+def by_fold(folds: Indexes, work: Callable[[int, Indexes], Array]) -> Array:
+    """`work` takes a fold and its rows. Its answers come back in the order of the rows."""
+    members = {fold: np.flatnonzero(folds == fold) for fold in np.flatnonzero(np.bincount(folds)).tolist()}
+    answers = in_parallel(lambda fold: work(fold, members[fold]), members)
+    joined = np.empty((len(folds), *answers[0].shape[1:]), answers[0].dtype)
+    for rows, answer in zip(members.values(), answers, strict=True):
+        joined[rows] = answer
+    return joined
+
+
+def renumbered(folds: Indexes) -> Indexes:
+    """Those of some rows, from 0 without gaps, and at least two."""
+    folds = np.unique(folds, return_inverse=True)[1]
+    return folds if folds.any() else np.arange(len(folds)) % 2

@@ -9,15 +9,20 @@ from labelsieve.learning.matrix import FeatureMatrix
 _TAIL_SHARE = 0.005
 
 
-def winsorised(table: FeatureMatrix, widths: float = 1.0) -> FeatureMatrix:
-    """No number is further from the bulk of its column than `widths` times that bulk's width."""
-    values = table.values.copy()
+def winsorised(table: FeatureMatrix, widths: float = 1.0, known: int | None = None) -> FeatureMatrix:
+    """No number is further from the bulk of its column than `widths` times that bulk's width.
+
+    The first `known` rows show where the bulk is.
+    """
+    values = table.values
     for position in np.flatnonzero(~table.is_category):
-        column = values[:, position]
-        present = np.sort(column[~np.isnan(column)])
+        column = np.ascontiguousarray(values[:, position])
+        present = column[:known][~np.isnan(column[:known])]
         tail = 1 + int(_TAIL_SHARE * len(present))
         if len(present) > 2 * tail:
-            low, high = float(present[tail]), float(present[-1 - tail])
-            if margin := widths * (high - low):
-                np.clip(column, low - margin, high + margin, out=column)
+            low, high = np.partition(present, [tail, -1 - tail])[[tail, -1 - tail]].tolist()
+            margin = widths * (high - low)
+            if margin and ((column < low - margin) | (column > high + margin)).any():
+                values = values.copy() if values is table.values else values
+                values[:, position] = column.clip(low - margin, high + margin)
     return replace(table, values=values)

@@ -7,11 +7,10 @@ out-of-sample scores, so theirs and the new rows' can be judged together.
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import lightgbm
 import numpy as np
 
 from labelsieve.arrays import Array, Floats, Indexes, Mask
-from labelsieve.learning.boosting import boost
+from labelsieve.learning.boosting import boost, predicted_by
 from labelsieve.learning.content import Content
 from labelsieve.learning.encoded import EncodedRows
 from labelsieve.learning.folds import FEWEST_FOLDS, FOLDS, assign_folds
@@ -47,7 +46,7 @@ def fit_reference(
         settings = {**boosting, "categories": categories.tolist(), "min_data_per_group": 5, "keeps_trees": True}
         boosted = boost(rows.cells.values[:known], labels, is_usable.astype(np.float64), folds, **settings)
         trees, importance = [boosted.predictions.reshape(targets.shape)], boosted.importance
-        model["trees"] = boosted.first_trees
+        model["trees"] = boosted.trees[0]
     model["stretch"] = importance[rows.owner] ** 0.25
     kernel = KernelRidge(rows.as_content(model["stretch"]).take(np.arange(known)), groups)
     columns, is_trusted = with_intercept(rows.linear[:known]), is_usable
@@ -72,8 +71,7 @@ def scores_of_new_rows(rows: EncodedRows, model: Mapping[str, Array]) -> Floats:
     batches = (content.take(np.arange(start, min(start + step, count))) for start in range(known, count, step))
     scores = [line, line + model["mean"] + np.vstack([_by_kernel(one, reference, model) for one in batches])]
     if "trees" in model:
-        booster = lightgbm.Booster(model_str=model["trees"].tobytes().decode())
-        scores.append(np.reshape(booster.predict(rows.cells.values[known:], num_threads=1), line.shape))
+        scores.append(predicted_by(model["trees"], rows.cells.values[known:]).reshape(line.shape))
     return np.array(scores)
 
 

@@ -1,124 +1,104 @@
 """Out-of-fold ridge regression, on the features or on a kernel of them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence, Set
 
 import numpy as np
-from scipy.linalg import cho_solve, cholesky, solve_triangular
+from scipy.linalg import get_lapack_funcs, solve_triangular
 
-from labelsieve.arrays import Floats, Indexes, squared_lengths
+from labelsieve.arrays import Array, Floats, Indexes, squared_lengths
+from labelsieve.learning.folds import by_fold
 from labelsieve.threads import in_parallel
 
-LINEAR_PENALTIES = (1e-6, 1e-2, 3, 100, 1000)
-KERNEL_PENALTIES = (1e-6, 1e-3, 0.03, 1)
 # A large constant column is an intercept that the penalty hardly touches.
 _INTERCEPT = 30.0
+# Only as many folds as hold these try every penalty.
+_ROWS_TO_CHOOSE_BY = 750
+_SLACKS = 10.0 ** np.arange(1, 17)
 
 
-@dataclass(frozen=True)
-class Fit:
-    """`uncertainty` is the prediction's own standard error. It is large for a row far from the trusted ones."""
+class Ridge:
+    """A model for each fold, from the rows of the others. It works in the precision of the `columns`.
 
-    predictions: Floats
-    uncertainty: Floats | float = 0.0
-
-
-@dataclass(frozen=True, kw_only=True)
-class RidgeFit(Fit):
-    # For stacking: all rows' predictions by nested cross-validation, none of which has seen the given fold's labels.
-    without_fold: Callable[[int], Floats]
-
-
-def ridge(columns: Floats, labels: Floats, weights: Floats, folds: Indexes, penalties: Sequence[float]) -> RidgeFit:
-    """Each row's prediction from the other folds, at the penalty with the least absolute error."""
-    solved = _OutOfFold(columns, labels[:, None], weights, folds, penalties)
-    errors = np.abs(solved.trials[:, :, 0] - labels) @ weights / weights.sum()
-    best = int(errors.argmin())
-    leverage = solved.leverage(best)
-    return RidgeFit(
-        solved.trials[best, :, 0],
-        errors[best] * np.sqrt(leverage / (1 + np.median(leverage))),
-        without_fold=lambda fold: solved.nested(best, fold)[:, 0],
-    )
-
-
-def ridge_scores(
-    columns: Floats, targets: Floats, weights: Floats, folds: Indexes, penalties: Sequence[float]
-) -> tuple[Floats, float]:
-    """The same for several targets at once, and the penalty: the one that correlates best, whatever the scale."""
-    trials = _OutOfFold(columns, targets, weights, folds, penalties).trials
-    centred = (targets - np.average(targets, axis=0, weights=weights)) * weights[:, None]
-
-    def correlation(trial: Floats) -> float:
-        spread = weights @ squared_lengths(trial - np.average(trial, axis=0, weights=weights))
-        return float(np.vdot(trial, centred) / np.sqrt(spread + 1e-300))
-
-    best = int(np.argmax(list(map(correlation, trials))))
-    return trials[best].copy(), penalties[best]
-
-
-class _OutOfFold:
-    """`trials` has the predictions by penalty, row and target. A `choice` is a penalty's position."""
+    Of the `penalties`, it takes the one whose predictions have the least `loss`, which is also told their rows.
+    """
 
     def __init__(
-        self, columns: Floats, targets: Floats, weights: Floats, folds: Indexes, penalties: Sequence[float]
+        self,
+        columns: Array,
+        targets: Floats,
+        weights: Floats,
+        folds: Indexes,
+        penalties: Sequence[float],
+        loss: Callable[[Floats, Indexes], float],
     ) -> None:
         self._members = members = [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]
         self._blocks = blocks = [with_intercept(columns[rows]) for rows in members]
-        self._penalties, self.trials = penalties, np.empty((len(penalties), *targets.shape))
 
-        def sums_of(fold: int) -> tuple[Floats, Floats]:
-            root = np.sqrt(weights[members[fold], None])
+        def sums_of(fold: int) -> tuple[Array, Array]:
+            root = np.sqrt(weights[members[fold], None]).astype(columns.dtype)
             weighted = blocks[fold] * root
-            return weighted.T @ weighted, weighted.T @ (targets[members[fold]] * root)
+            return weighted.T @ weighted, weighted.T @ (targets[members[fold]].astype(columns.dtype) * root)
 
-        def fit(fold: int) -> list[Floats]:
-            factors, self.trials[:, members[fold]] = self._predicted(fold, fold, penalties)
-            return factors
-
+        self._nested: dict[frozenset[int], Array] = {}
         self._sums = in_parallel(sums_of, range(len(members)))
-        self._factors = in_parallel(fit, range(len(members)))
+        tried = int(np.searchsorted(np.cumsum(list(map(len, members)))[:-1], _ROWS_TO_CHOOSE_BY)) + 1
+        trials = in_parallel(lambda fold: self._solved({fold}, penalties), range(tried))
 
-    def leverage(self, choice: int) -> Floats:
-        leverage = np.empty(self.trials.shape[1])
-        for rows, block, factors in zip(self._members, self._blocks, self._factors, strict=True):
-            whitened = solve_triangular(factors[choice], block.T, lower=True, check_finite=False)
-            leverage[rows] = (whitened**2).sum(axis=0)
-        return leverage
+        def loss_at(choice: int) -> float:
+            predictions = [blocks[fold] @ trial[choice][1] for fold, trial in enumerate(trials)]
+            return loss(np.vstack(predictions), np.concatenate(members[:tried]))
 
-    def nested(self, choice: int, outer: int) -> Floats:
-        predictions: Floats = self.trials[choice].copy()
+        best = min(range(len(penalties)), key=loss_at)
+        self.penalty = penalties[best]
+        others = in_parallel(lambda fold: self._solved({fold}, [self.penalty])[0], range(tried, len(members)))
+        self._factors, self.coefficients = zip(*(trial[best] for trial in trials), *others, strict=True)
+        self.predictions: Floats = np.empty(targets.shape)
+        for rows, block, coefficients in zip(members, blocks, self.coefficients, strict=True):
+            self.predictions[rows] = block @ coefficients
+
+    def leverage(self, columns: Floats, folds: Indexes) -> Floats:
+        def of_fold(fold: int, rows: Indexes) -> Floats:
+            block = with_intercept(columns[rows]).T
+            whitened = solve_triangular(self._factors[fold], block, trans=1, overwrite_b=True, check_finite=False)
+            return squared_lengths(whitened.T)
+
+        return by_fold(folds, of_fold)
+
+    def without_fold(self, outer: int) -> Floats:
+        """For stacking: all rows' predictions by nested cross-validation, none of which has seen that fold's labels."""
+        predictions = self.predictions.copy()
         for fold, rows in enumerate(self._members):
             if fold != outer and len(self._members) > 2:
-                predictions[rows] = self._predicted(fold, outer, [self._penalties[choice]])[1][0]
+                predictions[rows] = self._blocks[fold] @ self._without_both(frozenset((fold, outer)))
         return predictions
 
-    def _predicted(self, fold: int, outer: int, penalties: Sequence[float]) -> tuple[list[Floats], list[Floats]]:
-        """For each penalty, the Cholesky factor and the fold's predictions, from the rows of neither fold."""
-        first, *others = (sums for at, sums in enumerate(self._sums) if at not in (fold, outer))
+    def _without_both(self, folds: frozenset[int]) -> Array:
+        if folds not in self._nested:
+            self._nested[folds] = self._solved(folds, [self.penalty])[0][1]
+        return self._nested[folds]
+
+    def _solved(self, left_out: Set[int], penalties: Sequence[float]) -> list[tuple[Array, Array]]:
+        """For each penalty, the upper Cholesky factor and the coefficients."""
+        first, *others = (sums for fold, sums in enumerate(self._sums) if fold not in left_out)
         gram, moment = (one.copy() for one in first)
         for more_gram, more_moment in others:
             gram += more_gram
             moment += more_moment
-        diagonal, rounding, factors = gram.diagonal().copy(), 1e-13 * np.trace(gram), []
+        solve, diagonal, solved = get_lapack_funcs("posv", [gram]), gram.diagonal().copy(), []
         for penalty in penalties:
-            np.fill_diagonal(gram, diagonal + (penalty + rounding))  # the rounding keeps it positive definite
-            factors.append(cholesky(gram.T, check_finite=False).T)
-        return factors, [self._blocks[fold] @ cho_solve((one.T, False), moment, check_finite=False) for one in factors]
+            # Rounding can leave the sums short of positive definite.
+            for slack in np.finfo(gram.dtype).eps * _SLACKS:
+                np.fill_diagonal(gram, diagonal * (1 + slack) + penalty)
+                factor, coefficients, has_failed = solve(gram.T, moment)
+                if not has_failed:
+                    break
+            solved.append((factor, coefficients))
+        return solved
 
 
-def kernel_columns(points: Floats, landmarks: Indexes, sharpness: float) -> Floats:
-    """Columns whose inner products approximate a Gaussian kernel (Nyström's method)."""
-    lengths = squared_lengths(points)
-    distances = points @ (-2 * points[landmarks].T)  # from here on in place: this is the largest array of all
-    distances += lengths[:, None]
-    distances += lengths[landmarks]
-    among_landmarks = np.maximum(distances, 0, out=distances)[landmarks]
-    typical = np.median(among_landmarks) or among_landmarks.mean() or 1.0
-    kernel = np.exp(np.multiply(distances, -sharpness / typical, out=distances), out=distances)
-    values, vectors = np.linalg.eigh(kernel[landmarks])
-    usable = values > 1e-10 * values.max()
-    return np.asarray(kernel @ (vectors[:, usable] / np.sqrt(values[usable])))
+def ridge_predictions(coefficients: Sequence[Array], columns: Array, folds: Indexes) -> Floats:
+    """Of any rows, each by the model that did not learn from its fold."""
+    return by_fold(folds, lambda fold, rows: with_intercept(columns[rows]) @ coefficients[fold]).astype(np.float64)
 
 
 def plain_ridge(columns: Floats, targets: Floats) -> tuple[Floats, Floats]:
@@ -128,4 +108,4 @@ def plain_ridge(columns: Floats, targets: Floats) -> tuple[Floats, Floats]:
 
 
 def with_intercept(columns: Floats) -> Floats:
-    return np.column_stack([columns, np.full(len(columns), _INTERCEPT)])
+    return np.column_stack([columns, np.full(len(columns), _INTERCEPT, columns.dtype)])

@@ -3,57 +3,72 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
-from sklearn import config_context
-from sklearn.tree import ExtraTreeRegressor
+from scipy.sparse import csr_array, vstack
 
 from labelsieve.arrays import Floats, Indexes
-from labelsieve.learning.boosting import MOST_COLUMNS_TO_TRY, boost, shares_of
+from labelsieve.learning.boosting import MOST_COLUMNS_TO_TRY, Boosted, boost, shares_of
+from labelsieve.learning.extra_trees import extra_tree
+from labelsieve.learning.folds import by_fold
 from labelsieve.threads import in_parallel
 
 _TREES = 30
-_MOST_ROWS_FOR_A_TREE = 20_000
+_MOST_ROWS_FOR_A_TREE, _MOST_ROWS_FOR_A_ROUND = 20_000, 10_000
 _CODE_LENGTH = 8
 _ROUNDS, _FEWEST_ROUNDS = 50, 10
 _MOST_BOOSTED_TREES = 500
 
 
-def forest(points: Floats, given: Indexes, class_count: int, folds: Indexes, seed: int) -> tuple[Floats, Floats]:
-    """Each row's class shares in its leaves, and each column's share of the importance.
+class Forest:
+    """Each tree is grown on a random projection of the one-hot labels, so its cost does not follow their number.
 
-    Each tree is grown on a random projection of the one-hot labels, so its cost does not follow the number of classes.
+    It learns from as few folds as hold the rows that it needs, and votes on all the others.
     """
-    singles, votes = points.astype(np.float32), np.zeros((len(given), class_count))
-    columns = min(MOST_COLUMNS_TO_TRY, max(3, -(-points.shape[1] // 2)), points.shape[1])
 
-    def fit(fold: int) -> Floats:
-        held, others = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
-        state, importance = np.random.RandomState([seed % 2**32, fold]), np.zeros(points.shape[1])
-        held_points = singles[held]
-        for _ in range(_TREES):
-            rows = state.permutation(others)[:_MOST_ROWS_FOR_A_TREE]
-            codes = np.linalg.qr(state.normal(size=(class_count, min(class_count, _CODE_LENGTH))))[0]
-            grower = ExtraTreeRegressor(min_samples_leaf=3, max_features=columns, random_state=state)
-            with config_context(skip_parameter_validation=True, assume_finite=True):
-                tree = grower.fit(singles[rows], codes[given[rows]], check_input=False).tree_
-            leaves = tree.apply(singles[rows])
-            shares = csr_array((1 / tree.n_node_samples[leaves], (leaves, given[rows])), (tree.node_count, class_count))
-            found = shares[tree.apply(held_points)].tocoo()
-            votes[held[found.row], found.col] += found.data / _TREES
-            importance += tree.compute_feature_importances(normalize=False)
-        return importance
+    def __init__(self, points: Floats, given: Indexes, class_count: int, folds: Indexes, seed: int) -> None:
+        singles, self._count = points.astype(np.float32), int(folds.max()) + 1
+        columns = min(MOST_COLUMNS_TO_TRY, max(3, -(-points.shape[1] // 2)), points.shape[1])
+        self._held = max(1, self._count - -(-_MOST_ROWS_FOR_A_TREE * self._count // len(given)))
 
-    return votes, shares_of(sum(in_parallel(fit, range(folds.max() + 1))))
+        def grow(first_held: int) -> list[tuple[Any, csr_array]]:
+            others = np.flatnonzero((folds - first_held) % self._count >= self._held)
+            state, grown = np.random.RandomState([seed % 2**32, first_held]), []
+            for _ in range(-(-_TREES // self._held)):
+                rows = np.sort(state.permutation(others)[:_MOST_ROWS_FOR_A_TREE])
+                codes = np.linalg.qr(state.normal(size=(class_count, min(class_count, _CODE_LENGTH))))[0]
+                tree = extra_tree(singles[rows], codes[given[rows]], None, 3, columns, state)
+                leaves, shape = tree.apply(singles[rows]), (tree.node_count, class_count)
+                grown.append((tree, csr_array((1 / tree.n_node_samples[leaves], (leaves, given[rows])), shape)))
+            return grown
+
+        self._grown = in_parallel(grow, range(self._count))
+        gains = (tree.compute_feature_importances(normalize=False) for some in self._grown for tree, _ in some)
+        self.importance = shares_of(sum(gains))
+
+    def votes(self, points: Floats, folds: Indexes) -> Floats:
+        """Each row's class shares in its leaves."""
+
+        def of_fold(fold: int, rows: Indexes) -> Floats:
+            trees, shares = zip(*(one for back in range(self._held) for one in self._grown[fold - back]), strict=True)
+            singles, offsets = points[rows].astype(np.float32), np.cumsum([0, *(tree.node_count for tree in trees)])
+            leaves = np.column_stack([tree.apply(singles) for tree in trees]) + offsets[:-1]
+            starts = np.arange(len(rows) + 1) * len(trees)
+            reached = csr_array(
+                (np.full(leaves.size, 1 / len(trees)), leaves.ravel(), starts), (len(rows), offsets[-1])
+            )
+            return np.asarray((reached @ vstack(shares)).toarray())
+
+        return by_fold(folds, of_fold)
 
 
-def boosted(points: Floats, given: Indexes, class_count: int, folds: Indexes) -> list[Floats]:
-    """One array, or none where the classes are too many."""
+def boosted(points: Floats, given: Indexes, class_count: int, folds: Indexes, *, keeps_trees: bool) -> Boosted | None:
+    """None where the classes are too many. Of two classes it predicts only the second."""
     if (settings := boosting_for(class_count)) is None:
-        return []
+        return None
     if class_count == 2:
         settings.update(objective="binary", num_class=1)
-    found = boost(points, given, None, folds, **settings).predictions
-    return [np.column_stack([1 - found, found]) if class_count == 2 else found]
+    if (share := _MOST_ROWS_FOR_A_ROUND / np.sum(folds > 0)) < 0.5:
+        settings.update(bagging_fraction=share, bagging_freq=2)
+    return boost(points, given, None, folds, keeps_trees=keeps_trees, **settings)
 
 
 def boosting_for(class_count: int) -> dict[str, Any] | None:

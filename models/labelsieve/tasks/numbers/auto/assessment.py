@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from labelsieve.arrays import Array, Floats, Mask
+from labelsieve.learning.folds import renumbered
 from labelsieve.learning.posterior import load_posterior
 from labelsieve.tasks.numbers.auto.causes import SLIPS, SPELLING_SLIPS, Causes
 from labelsieve.tasks.numbers.auto.gaps import highest_probability, variance_lost
@@ -14,7 +15,7 @@ from labelsieve.tasks.numbers.auto.residuals import rank_correlation
 from labelsieve.tasks.numbers.auto.signals import signals_of
 from labelsieve.tasks.numbers.auto.special_values import resolution_of, spike_of
 from labelsieve.tasks.numbers.auto.spike import Spike
-from labelsieve.tasks.numbers.auto.study import Block, Study, study_of
+from labelsieve.tasks.numbers.auto.study import Block, Lesson, Study, study_of
 from labelsieve.tasks.numbers.auto.warp import candidate_warps
 
 POSTERIOR = Path(__file__).with_name("posterior.npz")
@@ -29,13 +30,14 @@ _CHANCE_OF_A_CODE = 0.999
 _FEWEST_BESIDE_A_SPIKE = 20
 
 
-def assess(block: Block, is_code: Mask) -> Array:
+def assess(block: Block, is_code: Mask, lesson: Lesson | None) -> tuple[Array, Lesson | None]:
+    """Also the lesson for the next block."""
     labels, assessment = block.labels, np.zeros(len(block.labels), ASSESSMENT)
     spike_value = spike_of(labels[~is_code])
     ordinary = ~is_code & (labels != spike_value)
     fewest = 1 if spike_value is None else _FEWEST_BESIDE_A_SPIKE
     if ordinary.sum() >= fewest and np.ptp(labels[ordinary]):
-        _assess_ordinary(assessment, block, ordinary)
+        lesson = _assess_ordinary(assessment, block, ordinary, lesson)
     else:  # nothing varies, or too little to learn from
         ends = np.quantile(labels[ordinary] if ordinary.any() else labels, [0, 0.5, 1], method="lower")
         assessment["lower"], assessment["forecast"], assessment["upper"] = ends
@@ -43,12 +45,14 @@ def assess(block: Block, is_code: Mask) -> Array:
     assessment["is_code"], assessment["probability"][is_code] = is_code, _CHANCE_OF_A_CODE
     if spike_value is not None:
         points = block.forecaster_for(candidate_warps(labels)[0]).points
-        _add_spike(assessment, labels, Spike.fit(spike_value, labels == spike_value, points, ~is_code, block.folds))
-    return assessment
+        _add_spike(
+            assessment, labels, Spike.fit(spike_value, labels == spike_value, points, ~is_code, renumbered(block.folds))
+        )
+    return assessment, lesson
 
 
-def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask) -> None:
-    study, causes, centre = study_of(block, ordinary)
+def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask, lesson: Lesson | None) -> Lesson | None:
+    study, causes, centre, lesson = study_of(block, ordinary, lesson)
     probability = load_posterior(POSTERIOR).chance_wrong(signals_of(study, causes))
     assessment["slip"][ordinary], assessment["restored"][ordinary] = _slips_that_fit(causes)
     is_spelling = (assessment["slip"] > 0) & (assessment["slip"] <= len(SPELLING_SLIPS))
@@ -74,6 +78,7 @@ def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask) -> None:
     # Some slip of spelling fits almost any number, so none is reason to drop a label that fits as it is.
     is_at_home = is_spelling & (ends[0] <= block.labels) & (block.labels <= ends[2])
     assessment["probability"][is_at_home] = assessment["probability"][is_at_home].clip(max=FLAG_ABOVE)
+    return lesson
 
 
 def _slips_that_fit(causes: Causes) -> tuple[Array, Floats]:

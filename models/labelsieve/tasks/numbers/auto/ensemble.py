@@ -4,17 +4,23 @@ import json
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import nnls
 
 from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.learning.boosting import boost
 from labelsieve.learning.design import Design
 from labelsieve.learning.kernel_ridge import KernelRidge
-from labelsieve.learning.ridge import KERNEL_PENALTIES, LINEAR_PENALTIES, Fit, kernel_columns, ridge
 from labelsieve.parts import kept_part
 from labelsieve.randomness import generator
+from labelsieve.tasks.numbers.auto.blend import Fit, blended, irls_weights, shares_in_blend
 from labelsieve.tasks.numbers.auto.forecast import Forecast
-from labelsieve.tasks.numbers.auto.forest import grow_forest
+from labelsieve.tasks.numbers.auto.forest import Forest
+from labelsieve.tasks.numbers.auto.regressors import (
+    KERNEL_PENALTIES,
+    LINEAR_PENALTIES,
+    CategoryEffects,
+    Kernel,
+    Regressor,
+)
 
 _LANDMARKS = 240
 _OUTLYING_DEVIATIONS = 8.0
@@ -23,20 +29,22 @@ _BROAD_KERNEL, _SHARP_KERNEL = (0.2, 1.0), (0.5, 4.0)
 
 
 class Ensemble:
-    def __init__(self, design: Design, content: KernelRidge | None, folds: Indexes, seed: int) -> None:
-        self._content = content
+    """With `has_others`, the last forecast keeps its models, for rows that were not learnt from."""
+
+    def __init__(
+        self, design: Design, content: KernelRidge | None, folds: Indexes, seed: int, *, has_others: bool
+    ) -> None:
+        self._content, self._has_others = content, has_others
         self._design, self._folds, self.points = design, folds, design.compressed
-        self._rng = generator(seed, "ensemble")
-        # Mallows' weights: a row with an outlying feature has no more say in a line than one at the bound.
-        self._influence = (
-            1 / np.maximum(1, 2 * np.sinh(np.abs(design.compressed).max(axis=1) / 2) / _OUTLYING_DEVIATIONS) ** 2
-        )
+        self._rng, self._influence = generator(seed, "ensemble"), _influence_of(design)
         self._importance = np.ones(design.compressed.shape[1])
 
     def rough(self, labels: Floats, usable: Floats) -> Forecast:
         return self._as_a_part(lambda: self._rough(labels, usable))
 
     def refined(self, labels: Floats, weights: Floats, *, is_last: bool) -> Forecast:
+        if is_last and self._has_others:  # the models are too large for a cache
+            return self._refined(labels, weights, is_last)
         return self._as_a_part(lambda: self._refined(labels, weights, is_last))
 
     def _as_a_part(self, fit: Callable[[], Forecast]) -> Forecast:
@@ -58,52 +66,64 @@ class Ensemble:
     def _rough(self, labels: Floats, usable: Floats) -> Forecast:
         low, high = np.quantile(labels[usable > 0], [0.02, 0.98])
         given, (labels, usable) = labels, _clipped(labels, usable, low - 2, high + 2)
-        linear, points = self._with_category_effects(labels, usable / np.maximum(np.abs(labels), 1))
+        _, linear, points = self._with_category_effects(labels, usable / np.maximum(np.abs(labels), 1))
         trees = boost(points, labels, usable, self._folds, 25, objective="huber", alpha=0.3, learning_rate=0.3)
-        boosted, self._importance = trees.predictions, trees.importance
-        kernel, centre = self._kernel(points, *_BROAD_KERNEL, landmarks=160), boosted
+        centre, self._importance = trees.predictions, trees.importance
+        kernel = self._kernel(*_BROAD_KERNEL, landmarks=160).columns(points)
         for is_last in (False, False, True):
-            weights = _irls_weights(labels - centre, usable)
+            weights = irls_weights(labels - centre, usable)
             members = [
-                ridge(linear, labels, weights * self._influence, self._folds, LINEAR_PENALTIES[::2]),
-                ridge(kernel, labels, weights, self._folds, KERNEL_PENALTIES),
-                Fit(boosted),
+                Regressor(linear, labels, weights * self._influence, self._folds, LINEAR_PENALTIES[::2]).fit,
+                Regressor(kernel, labels, weights, self._folds, KERNEL_PENALTIES).fit,
+                Fit(trees.predictions),
             ]
             members[1:1] = self._of_content(labels, members[0], usable) if is_last else []
-            centre, disagreement = self._blend(members, given, usable)
+            centre, disagreement = blended(members, self._shares(members, given, usable), given, self._influence < 1)
         return Forecast(centre, [disagreement])
 
     def _refined(self, labels: Floats, weights: Floats, is_last: bool) -> Forecast:
-        trusted = labels[weights >= min(0.5, weights.max())]
-        given, (labels, weights) = labels, _clipped(labels, weights, trusted.min() - 3, trusted.max() + 3)
-        linear, points = self._with_category_effects(labels, weights)
-        line = ridge(linear, labels, weights * self._influence, self._folds, LINEAR_PENALTIES)
-        broad, sharp = (
-            ridge(self._kernel(points, *shape), labels, weights, self._folds, KERNEL_PENALTIES)
-            for shape in (_BROAD_KERNEL, _SHARP_KERNEL)
+        trusted, folds, keeps_trees = (
+            labels[weights >= min(0.5, weights.max())],
+            self._folds,
+            is_last and self._has_others,
         )
+        given, (labels, weights) = labels, _clipped(labels, weights, trusted.min() - 3, trusted.max() + 3)
+        effects, linear, points = self._with_category_effects(labels, weights)
+        line = Regressor(linear, labels, weights * self._influence, folds, LINEAR_PENALTIES)
+        kernels = [self._kernel(*shape) for shape in (_BROAD_KERNEL, _SHARP_KERNEL)]
+        curves = [Regressor(kernel.columns(points), labels, weights, folds, KERNEL_PENALTIES) for kernel in kernels]
         # A large table repays larger trees.
         leaves = int(np.clip(np.sqrt(len(labels)) / 2.2, 4, 96))
         rounds, rate, trees = (100, 0.15, 16) if is_last else (35, 0.3, 5)
         seed = int(self._rng.integers(2**31))
-        boosted = boost(points, labels, weights, self._folds, rounds, learning_rate=rate, num_leaves=leaves, seed=seed)
-        forest = grow_forest(
-            points, broad.without_fold, labels, weights, self._folds, trees=trees, leaf_rows=2, seed=seed
-        )
+        settings = {"learning_rate": rate, "num_leaves": leaves, "seed": seed}
+        boosted = boost(points, labels, weights, folds, rounds, keeps_trees=keeps_trees, **settings)
+        guide = curves[0].ridge.without_fold
+        forest = Forest(points, guide, labels, weights, folds, trees, leaf_rows=2, seed=seed, keeps_trees=keeps_trees)
         self._importance = boosted.importance + forest.importance[:-1] / forest.importance[:-1].sum()
 
-        members = [
-            line,
-            *self._of_content(labels, line, weights),
-            broad,
-            sharp,
-            Fit(forest.votes.mean(axis=1)),
-            Fit(boosted.predictions),
-        ]
-        centre, disagreement = self._blend(members, given, weights)
-        nearby = forest.neighbours
-        nearby_error = np.average(np.abs(labels - centre)[nearby], axis=1, weights=weights[nearby] + 1e-9)
-        return Forecast(centre, [disagreement, forest.votes.std(axis=1), nearby_error])
+        members = [line.fit, *self._of_content(labels, line.fit, weights), *(curve.fit for curve in curves)]
+        members += [Fit(forest.votes.mean(axis=1)), Fit(boosted.predictions)]
+        shares = self._shares(members, given, weights)
+        centre, disagreement = blended(members, shares, given, self._influence < 1)
+        errors = np.abs(labels - centre)
+
+        def among_neighbours(votes: Floats, nearby: Array) -> list[Floats]:
+            return [votes.std(axis=1), np.average(errors[nearby], axis=1, weights=weights[nearby] + 1e-9)]
+
+        def of_others(design: Design, labels: Floats, folds: Indexes) -> tuple[Forecast, Floats]:
+            linear, points = _beside(design, effects and effects.of_others(design, folds))
+            members = [line.of_others(linear, folds)]
+            members += [
+                one.of_others(kernel.columns(points), folds) for one, kernel in zip(curves, kernels, strict=True)
+            ]
+            votes, nearby = forest.of_others(points, members[1].predictions, folds)
+            members += [Fit(votes.mean(axis=1)), Fit(boosted.of_others(points, folds))]
+            centre, disagreement = blended(members, shares, labels, _influence_of(design) < 1)
+            return Forecast(centre, [disagreement, *among_neighbours(votes, nearby)]), points
+
+        uncertainties = [disagreement, *among_neighbours(forest.votes, forest.neighbours)]
+        return Forecast(centre, uncertainties, of_others if keeps_trees else None)
 
     def _of_content(self, labels: Floats, line: Fit, weights: Floats) -> list[Fit]:
         """The line, and what the texts or images say of its residuals."""
@@ -112,55 +132,35 @@ class Ensemble:
         residuals = self._content.predict((labels - line.predictions)[:, None], weights > 0.5)
         return [Fit(line.predictions + residuals[:, 0], line.uncertainty)]
 
-    def _with_category_effects(self, labels: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    def _with_category_effects(self, labels: Floats, weights: Floats) -> tuple[CategoryEffects | None, Floats, Floats]:
         design = self._design
-        if not design.many_valued:
-            return design.linear, design.compressed
-        line = ridge(design.linear, labels, weights * self._influence, self._folds, LINEAR_PENALTIES[2:])
-        effects = design.category_effects((labels - line.predictions) * self._influence, weights, self._folds)
-        self.points = np.hstack([design.compressed, effects])
-        return np.hstack([design.linear, effects]), self.points
+        effects = CategoryEffects(design, labels, weights, self._influence, self._folds) if design.many_valued else None
+        linear, self.points = _beside(design, effects and effects.columns)
+        return effects, linear, self.points
 
-    def _kernel(self, points: Floats, power: float, sharpness: float, landmarks: int = _LANDMARKS) -> Floats:
-        stretched = points * (self._importance / self._importance.max()) ** power
-        return kernel_columns(stretched, self._rng.permutation(len(points))[:landmarks], sharpness)
+    def _kernel(self, power: float, sharpness: float, landmarks: int = _LANDMARKS) -> Kernel:
+        chosen = self.points[self._rng.permutation(len(self.points))[:landmarks]]
+        return Kernel(chosen, (self._importance / self._importance.max()) ** power, sharpness)
 
-    def _blend(self, members: list[Fit], labels: Floats, weights: Floats) -> tuple[Floats, Floats]:
-        """The non-negative mix of least absolute error, and how far its members differ from it, with their own errors.
-
-        The first member is the line and the last is the boosted trees. An outlying feature is either true, and the line
-        reaches its label, or a mistake, and the trees do. The forecast that is nearest to the label then counts.
-        """
+    def _shares(self, members: list[Fit], labels: Floats, weights: Floats) -> Floats:
         predictions = np.column_stack([member.predictions for member in members])
-        shares = shares_in_blend(predictions, labels, weights * self._influence)
-        centre = predictions @ shares[:-1] + shares[-1]
-        variances = [(member.predictions - centre) ** 2 + (2 * member.uncertainty) ** 2 for member in members]
-        disagreement = np.sqrt((shares[:-1] + 1e-3) @ np.array(variances))
-
-        choices = np.array([centre, predictions[:, 0], predictions[:, -1]])
-        centre = np.where(self._influence < 1, np.abs(choices - labels).argmin(axis=0).choose(choices), centre)
-        return centre, np.minimum(disagreement, np.where(self._influence < 1, np.maximum(1, np.abs(centre)), np.inf))
+        return shares_in_blend(predictions, labels, weights * self._influence)
 
 
-def shares_in_blend(predictions: Floats, labels: Floats, weights: Floats) -> Floats:
-    """Each model's share, and then an intercept."""
-    columns = np.column_stack([predictions, np.ones(len(labels)), -np.ones(len(labels))])
-    centre = np.median(predictions, axis=1)
-    for _ in range(5):
-        root = np.sqrt(_irls_weights(labels - centre, weights))
-        shares = nnls(columns * root[:, None], labels * root, maxiter=1000)[0]
-        centre = columns @ shares
-    return np.asarray(np.r_[shares[:-2], shares[-2] - shares[-1]])
+def _influence_of(design: Design) -> Floats:
+    """Mallows' weights: a row with an outlying feature has no more say in a line than one at the bound."""
+    furthest = 2 * np.sinh(np.abs(design.compressed).max(axis=1) / 2)
+    return np.asarray(1 / np.maximum(1, furthest / _OUTLYING_DEVIATIONS) ** 2)
+
+
+def _beside(design: Design, effects: Floats | None) -> tuple[Floats, Floats]:
+    """The columns for lines, and those for trees and kernels."""
+    if effects is None:
+        return design.linear, design.compressed
+    return np.hstack([design.linear, effects]), np.hstack([design.compressed, effects])
 
 
 def _clipped(labels: Floats, weights: Floats, low: float, high: float) -> tuple[Floats, Floats]:
     """Labels far beyond the trusted ones are not learnt from, though a model may still predict them."""
     clipped = np.clip(labels, low, high)
     return clipped, np.where(clipped == labels, weights, 1e-9 * weights)
-
-
-def _irls_weights(residuals: Floats, weights: Floats) -> Floats:
-    """A step of iteratively reweighted least squares, towards least absolute error."""
-    sizes = np.abs(residuals)
-    emphasis = weights / np.maximum(sizes, np.median(sizes[weights > 0]) + 1e-9)
-    return np.asarray(emphasis * (weights.sum() / emphasis.sum()))

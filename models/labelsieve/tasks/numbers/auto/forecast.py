@@ -1,19 +1,25 @@
 """What the features say of each label, without looking at that label."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
-from labelsieve.arrays import Floats, Mask
+from labelsieve.arrays import Floats, Indexes, Mask
+from labelsieve.learning.design import Design
 
 
 @dataclass(frozen=True)
 class Forecast:
-    """On the warped scale. `uncertainties` grow where a row is hard to predict; the first is disagreement."""
+    """On the warped scale. `uncertainties` grow where a row is hard to predict; the first is disagreement.
+
+    `of_others` takes other rows' design, labels and folds, and gives their forecast and their points.
+    """
 
     centre: Floats
     uncertainties: list[Floats]
+    of_others: Callable[[Design, Floats, Indexes], tuple["Forecast", Floats]] | None = None
 
     def take(self, rows: Mask) -> "Forecast":
         return Forecast(self.centre[rows], [uncertainty[rows] for uncertainty in self.uncertainties])

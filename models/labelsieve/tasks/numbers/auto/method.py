@@ -30,7 +30,7 @@ from labelsieve.tasks.numbers.auto.blocks import blocks_of
 from labelsieve.tasks.numbers.auto.causes import SLIPS
 from labelsieve.tasks.numbers.auto.codes import missing_value_codes
 from labelsieve.tasks.numbers.auto.reference import blocks_against
-from labelsieve.tasks.numbers.auto.study import Block
+from labelsieve.tasks.numbers.auto.study import Block, Lesson
 from labelsieve.tasks.numbers.auto.times import origins_of, step_of
 from labelsieve.tasks.numbers.method import NumericJudgement, Rows
 from labelsieve.threads import single_threaded_blas
@@ -108,9 +108,12 @@ def _assess_in_blocks(rows: Rows, cache: Cache) -> tuple[Array, bool]:
             if rows.referenced
             else (blocks_of(since_origins), False)
         )
-        is_assessed = np.zeros(len(assessment), dtype=bool)
+        is_assessed, lesson = np.zeros(len(assessment), dtype=bool), None
         for members, block in blocks:
-            found = _assessed(block, is_code[members], is_whole=len(block.labels) == len(assessment))
+            if is_assessed.any():
+                found = _kept_assessment(block, is_code[members], lesson)
+            else:  # the first keeps its models' forecasts as parts
+                found, lesson = assess(block, is_code[members], None)
             if rows.referenced:
                 found["probability"] = with_own_rates(
                     found["probability"], rows.referenced.is_new[members].astype(np.intp)
@@ -127,9 +130,8 @@ def _assess_in_blocks(rows: Rows, cache: Cache) -> tuple[Array, bool]:
     return assessment, cached
 
 
-def _assessed(block: Block, is_code: Mask, *, is_whole: bool) -> Array:
-    """Of several blocks, each is kept as one part. A single one keeps its models' forecasts."""
-    return assess(block, is_code) if is_whole else kept_part(lambda: [assess(block, is_code)])[0]
+def _kept_assessment(block: Block, is_code: Mask, lesson: Lesson | None) -> Array:
+    return kept_part(lambda: [assess(block, is_code, lesson)[0]])[0]
 
 
 def score_of(probability: Floats, distance: Floats) -> Floats:

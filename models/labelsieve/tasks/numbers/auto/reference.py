@@ -17,11 +17,11 @@ from labelsieve.learning.ridge import plain_ridge
 from labelsieve.progress import steps
 from labelsieve.randomness import generator
 from labelsieve.store import Cache
+from labelsieve.tasks.numbers.auto.blend import shares_in_blend
 from labelsieve.tasks.numbers.auto.causes import causes_of
 from labelsieve.tasks.numbers.auto.codes import missing_value_codes
-from labelsieve.tasks.numbers.auto.ensemble import shares_in_blend
 from labelsieve.tasks.numbers.auto.forecast import Forecast
-from labelsieve.tasks.numbers.auto.forest import grow_forest
+from labelsieve.tasks.numbers.auto.forest import Forest
 from labelsieve.tasks.numbers.auto.special_values import spike_of
 from labelsieve.tasks.numbers.auto.study import Block
 from labelsieve.tasks.numbers.auto.warp import Warp, candidate_warps
@@ -73,9 +73,7 @@ def blocks_against(referenced: Referenced, rows: Rows, cache: Cache) -> tuple[It
             disagreement = np.sqrt(np.mean((np.array(each[1:]) - middle) ** 2, axis=0))
             errors = np.abs(other.forward(labels[chosen]) - middle)
             errors = np.minimum(errors, np.quantile(errors[is_known], 0.95))
-            forest = grow_forest(
-                points, lambda _: middle, errors, is_known.astype(float), folds, trees=10, leaf_rows=5, seed=rows.seed
-            )
+            forest = Forest(points, lambda _: middle, errors, is_known * 1.0, folds, 10, leaf_rows=5, seed=rows.seed)
             return _Fixed(points, Forecast(middle, [np.minimum(disagreement, 1), forest.votes.mean(axis=1)]))
 
         cells = encoded.cells.values[chosen][:, ~table.is_category]

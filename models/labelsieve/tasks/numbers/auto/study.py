@@ -4,20 +4,26 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import median_filter
 from scipy.stats import rankdata
 
 from labelsieve.arrays import Array, Floats, Indexes, Mask
+from labelsieve.learning.calendar import with_calendar
+from labelsieve.learning.design import Design
+from labelsieve.learning.folds import renumbered
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.progress import stage
 from labelsieve.tasks.numbers.auto.causes import Causes, causes_of, steps_of
 from labelsieve.tasks.numbers.auto.exchange import Exchange, exchanges_with
 from labelsieve.tasks.numbers.auto.forecast import Forecast, Forecaster
-from labelsieve.tasks.numbers.auto.forest import grow_forest
+from labelsieve.tasks.numbers.auto.forest import Forest
 from labelsieve.tasks.numbers.auto.mixture import fit_mixture
 from labelsieve.tasks.numbers.auto.warp import Warp, candidate_warps
 
 _REFITS = 2
 _GAIN_FOR_A_LOGARITHM = 0.02
+_ROWS_IN_A_STRETCH = 21
+_MISFIT_ALLOWED = np.array([1.05, 2.0])
 
 
 @dataclass(frozen=True)
@@ -45,24 +51,56 @@ class Study:
     extremity: Floats
 
 
-def study_of(block: Block, ordinary: Mask) -> tuple[Study, Causes, Floats]:
-    """Also the likely causes of those labels, and the centres of all rows' forecasts."""
-    labels, trust = block.labels[ordinary], ordinary.astype(float)
+@dataclass(frozen=True)
+class Lesson:
+    """What one block's models know, for the other blocks of a large table."""
+
+    features: FeatureMatrix
+    warp: Warp
+    forecast: Forecast
+    finder: Forest
+    misfit: Floats
+
+    def forecast_for(self, block: Block, ordinary: Mask) -> tuple[Forecast, Floats] | None:
+        """With the points. None where it suits the block worse than its own, as when the file is sorted by shop."""
+        assert self.forecast.of_others and block.features
+        design = Design.of(with_calendar(block.features), block.seed, like=with_calendar(self.features))
+        warped = self.warp.forward(block.labels)
+        forecast, points = self.forecast.of_others(design, warped, block.folds)
+        suits = (_misfit((warped - forecast.centre)[ordinary]) <= _MISFIT_ALLOWED * self.misfit).all()
+        return (forecast, points) if suits else None
+
+
+def study_of(block: Block, ordinary: Mask, lesson: Lesson | None = None) -> tuple[Study, Causes, Floats, Lesson | None]:
+    """Also the likely causes of those labels, the centres of all rows' forecasts, and what the block can teach."""
+    labels, trust, folds = block.labels[ordinary], ordinary.astype(float), renumbered(block.folds[ordinary])
     exchanges = exchanges_with(labels, block.cells[ordinary])
-    is_exchanged = sum((exchange.chance for exchange in exchanges), np.zeros(len(labels))) > 0.5
-    trust[ordinary] = ~is_exchanged
-    with stage("Fitting models", _REFITS + 2) as advance:
-        warp, forecaster, forecast = _first_forecast(block, ordinary, trust)
-        for refit in range(_REFITS + 1):
-            if refit:
-                forecast = forecaster.refined(warp.forward(block.labels), trust, is_last=refit == _REFITS)
-            causes = causes_of(labels, warp, forecast.take(ordinary), exchanges, is_time=block.is_time)
-            trust[ordinary] = np.where(is_exchanged, 0, np.maximum(causes.trust, 1e-6))
-            advance()
-        points = forecaster.points[ordinary]
-        neighbours = _neighbours(points, warp.forward(labels), causes, block.folds[ordinary], block.seed)
+
+    def causes_by(warp: Warp, forecast: Forecast) -> Causes:
+        return causes_of(labels, warp, forecast.take(ordinary), exchanges, is_time=block.is_time)
+
+    if lesson and (taught := lesson.forecast_for(block, ordinary)):
+        warp, forecast, points = lesson.warp, taught[0], taught[1][ordinary]
+        causes = causes_by(warp, forecast)
+        neighbours = lesson.finder.neighbours_among(points, causes.mixture.bell.centre, folds)
+    else:
+        is_exchanged = sum((exchange.chance for exchange in exchanges), np.zeros(len(labels))) > 0.5
+        trust[ordinary] = ~is_exchanged
+        with stage("Fitting models", _REFITS + 2) as advance:
+            warp, forecaster, forecast = _first_forecast(block, ordinary, trust)
+            for refit in range(_REFITS + 1):
+                if refit:
+                    forecast = forecaster.refined(warp.forward(block.labels), trust, is_last=refit == _REFITS)
+                causes = causes_by(warp, forecast)
+                trust[ordinary] = np.where(is_exchanged, 0, np.maximum(causes.trust, 1e-6))
+                advance()
+            points, warped = forecaster.points[ordinary], warp.forward(labels)
+            finder = _finder(points, warped, causes, folds, block.seed, keeps_trees=bool(forecast.of_others))
+        neighbours = finder.neighbours
+        if forecast.of_others and block.features:
+            lesson = Lesson(block.features, warp, forecast, finder, _misfit(warped - forecast.centre[ordinary]))
     study = Study(labels, warp, forecast.take(ordinary), exchanges, neighbours, np.abs(points).max(axis=1))
-    return study, causes, forecast.centre
+    return study, causes, forecast.centre, lesson
 
 
 def _first_forecast(block: Block, ordinary: Mask, trust: Floats) -> tuple[Warp, Forecaster, Forecast]:
@@ -79,13 +117,18 @@ def _first_forecast(block: Block, ordinary: Mask, trust: Floats) -> tuple[Warp, 
     return starts[int(np.clip(fits[1] - fits[0], -3, 3).mean() > _GAIN_FOR_A_LOGARITHM)]
 
 
-def _neighbours(points: Floats, labels: Floats, causes: Causes, folds: Indexes, seed: int) -> Array:
-    """From trees that learn from every row where the suspects are, as well as where the labels are high."""
-    centre, folds = causes.mixture.bell.centre, np.unique(folds, return_inverse=True)[1]
-    if not folds.any():
-        folds = np.arange(len(labels)) % 2
-    suspicion = causes.suspicion
+def _finder(points: Floats, labels: Floats, causes: Causes, folds: Indexes, seed: int, *, keeps_trees: bool) -> Forest:
+    """Of neighbours. Its trees learn from every row where the suspects are, as well as where the labels are high."""
+    centre, suspicion = causes.mixture.bell.centre, causes.suspicion
     targets = np.column_stack([rankdata(labels), suspicion * (labels > centre), suspicion * (labels < centre)])
     targets /= targets.std(axis=0) + np.array([0, 0.1, 0.1])
     weights = np.ones(len(labels))
-    return grow_forest(points, lambda _: centre, targets, weights, folds, trees=12, leaf_rows=5, seed=seed).neighbours
+    return Forest(
+        points, lambda _: centre, targets, weights, folds, 12, leaf_rows=5, seed=seed, keeps_trees=keeps_trees
+    )
+
+
+def _misfit(residuals: Floats) -> Floats:
+    """The usual size of the residuals, and that in the worst stretch of rows. Lone wrong labels move neither."""
+    sizes = median_filter(np.abs(residuals), _ROWS_IN_A_STRETCH)
+    return np.array([sizes.mean(), sizes.max()])

@@ -1,0 +1,95 @@
+"""The classifiers of a table's columns, or of an embedding. Each scores a row by what the other folds taught it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from labelsieve.arrays import Array, Floats, Indexes, Mask, squared_lengths
+from labelsieve.learning.design import Design
+from labelsieve.learning.nystrom import Nystrom
+from labelsieve.learning.ridge import Ridge, ridge_predictions
+from labelsieve.parts import kept_part
+from labelsieve.progress import stage
+from labelsieve.randomness import generator
+from labelsieve.tasks.classes import trees
+
+_LINEAR_PENALTIES = (0.1, 30, 1000, 10_000, 100_000)
+_KERNEL_PENALTIES = (0.003, 0.1, 1, 10)
+_LANDMARKS_FOR_TABLES, _LANDMARKS_FOR_EMBEDDINGS = 500, 1500
+
+
+class RidgeScorer:
+    """It fits one-hot labels by least squares, on which a wrong label pulls far less than on a logistic model."""
+
+    def __init__(self, columns: Array, targets: Floats, folds: Indexes, penalties: Sequence[float]) -> None:
+        self._columns, self._targets, self._folds, self._penalties = columns, targets, folds, penalties
+
+    def fit(self, is_trusted: Mask) -> Floats:
+        """The first call chooses the penalty: the one whose scores correlate best, whatever their scale."""
+
+        def loss(scores: Floats, rows: Indexes) -> float:
+            scores, targets = scores[is_trusted[rows]], self._targets[rows[is_trusted[rows]]]
+            scores -= scores.sum(axis=0) / max(1, len(scores))
+            return -float(np.vdot(scores, targets) / np.sqrt(float(squared_lengths(scores).sum()) + 1e-300))
+
+        def fitted() -> list[Array]:
+            ridge = Ridge(self._columns, self._targets, is_trusted * 1.0, self._folds, self._penalties, loss)
+            return [ridge.predictions, np.array([ridge.penalty]), *ridge.coefficients]
+
+        scores, chosen, *self._coefficients = kept_part(fitted)
+        self._penalties = chosen.tolist()
+        return scores
+
+    def of_others(self, columns: Array, folds: Indexes) -> Floats:
+        return ridge_predictions(self._coefficients, columns, folds)
+
+
+class ColumnModels:
+    """`ridges` are yet to be fitted. The trees are fitted once, and have given their `tree_scores`."""
+
+    def __init__(
+        self, design: Design, targets: Floats, folds: Indexes, seed: int, *, is_embedding: bool, has_others: bool
+    ) -> None:
+        points, self._is_embedding = design.compressed, is_embedding
+        self._lesson = points, targets.argmax(axis=1), targets.shape[1], folds
+        self._seed, self.tree_scores, self._relevance = seed, [], np.ones(points.shape[1])
+        if not is_embedding:
+            with stage("Growing trees", 2) as advance:
+                votes, importance = kept_part(lambda: [self._forest.votes(points, folds), self._forest.importance])
+                advance()
+                self._boosted = trees.boosted(*self._lesson, keeps_trees=has_others)
+            self.tree_scores = _tree_scores(votes, self._boosted and self._boosted.predictions)
+            self._relevance = np.sqrt(importance / (points.std(axis=0) + 1e-9))
+        count, sharpness = (_LANDMARKS_FOR_EMBEDDINGS, 1.0) if is_embedding else (_LANDMARKS_FOR_TABLES, 2.0)
+        landmarks = points[generator(seed, "probe").permutation(len(points))[:count]] * self._relevance
+        self._kernel = Nystrom(landmarks.astype(np.float32), sharpness)
+        self.ridges = [
+            RidgeScorer(columns, targets, folds, penalties)
+            for columns, penalties in zip(self._columns(design), (_LINEAR_PENALTIES, _KERNEL_PENALTIES), strict=True)
+        ]
+
+    def of_others(self, design: Design, folds: Indexes) -> list[Floats]:
+        """For rows that were not learnt from: the ridge models' scores, and then the trees'."""
+        scores = [
+            one.of_others(columns, folds) for one, columns in zip(self.ridges, self._columns(design), strict=True)
+        ]
+        if self._is_embedding:
+            return scores
+        boosted = self._boosted and self._boosted.of_others(design.compressed, folds)
+        return scores + _tree_scores(self._forest.votes(design.compressed, folds), boosted)
+
+    @cached_property
+    def _forest(self) -> trees.Forest:
+        return trees.Forest(*self._lesson, self._seed)
+
+    def _columns(self, design: Design) -> list[Array]:
+        """A table's columns can be all but collinear, which single precision would not resolve."""
+        linear = design.linear.astype(np.float32) if self._is_embedding else design.linear
+        return [linear, self._kernel.columns(design.compressed * self._relevance)]
+
+
+def _tree_scores(votes: Floats, boosted: Floats | None) -> list[Floats]:
+    if boosted is None:  # among very many classes, only the logarithm tells a close second from an impossible class
+        return [votes, np.log(votes + 1 / votes.shape[1])]
+    return [votes, np.column_stack([1 - boosted, boosted]) if boosted.ndim == 1 else boosted]
