@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesRegressor
 
 from labelsieve.arrays import Floats, Indexes, Mask
 from labelsieve.data.dataset import Dataset
+from labelsieve.learning.boosting import MOST_COLUMNS_TO_TRY
 from labelsieve.learning.content import Content
 from labelsieve.learning.encoded import EncodedRows
+from labelsieve.learning.extra_trees import extra_tree
 from labelsieve.randomness import generator
 from labelsieve.threads import in_parallel, single_threaded_blas
 
-_SIMILAR_ROWS = 3
+_SIMILAR_ROWS, _TREES = 3, 20
 _MOST_TRUSTED, _ROWS_FOR_IMPORTANCE, _ROWS_AT_ONCE = 20_000, 2000, 500
 _COLUMNS_TO_NAME, _LEAST_SHARE_TO_NAME = 2, 0.25
 
@@ -64,6 +65,6 @@ def _importance(encoded: EncodedRows, outputs: Floats) -> Floats:
     points = encoded.linear[: min(encoded.known, _ROWS_FOR_IMPORTANCE)]
     if not points.shape[1]:
         return np.zeros(0)
-    trees = ExtraTreesRegressor(20, min_samples_leaf=3, max_features=min(32, points.shape[1]), random_state=0)
-    targets = outputs[: len(points), 0] if outputs.shape[1] == 1 else outputs[: len(points)]
-    return np.asarray(trees.fit(points, targets).feature_importances_)
+    lesson = points.astype(np.float32), outputs[: len(points)], None, 3, min(MOST_COLUMNS_TO_TRY, points.shape[1])
+    state = np.random.RandomState(0)
+    return np.asarray(np.mean([extra_tree(*lesson, state).compute_feature_importances() for _ in range(_TREES)], axis=0))

@@ -3,31 +3,43 @@
 import csv
 import io
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
+import orjson
+import pyarrow as pa
 
 from labelsieve.io.grid import CsvStyle
 from labelsieve.io.numbers import is_number
 
+_ROWS_AT_ONCE = 10_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_csv(columns: Sequence[tuple[str, Any]], style: CsvStyle | None = None) -> bytes:
-    style, text = style or CsvStyle(), io.StringIO()
-    writer, as_cell = (
-        csv.writer(text, delimiter=style.separator),
-        partial(_cell, "," if style.has_decimal_commas else "."),
-    )
-    writer.writerow(as_cell(name) for name, _ in columns)
-    cells = (map(as_cell, column.tolist() if isinstance(column, np.ndarray) else column) for _, column in columns)
-    writer.writerows(zip(*cells, strict=True))
-    return text.getvalue().encode(style.encoding, errors="backslashreplace")
+    style, content = style or CsvStyle(), io.BytesIO()
+    text = io.TextIOWrapper(content, style.encoding, errors="backslashreplace", newline="")
+    writer, decimal_mark = csv.writer(text, delimiter=style.separator), "," if style.has_decimal_commas else "."
+    writer.writerow(_cell(decimal_mark, name) for name, _ in columns)
+    for start in range(0, len(columns[0][1]), _ROWS_AT_ONCE):
+        cells = (_cells(decimal_mark, column[start : start + _ROWS_AT_ONCE]) for _, column in columns)
+        writer.writerows(zip(*cells, strict=True))
+    text.flush()
+    return content.getvalue()
+
+
+def _cells(decimal_mark: str, values: Any) -> list[str]:
+    values = np.array(values) if isinstance(values, range) else values
+    if isinstance(values, np.ndarray) and values.dtype.kind in "bif":  # JSON spells them alike, and far sooner
+        listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+        cells = f"{listed[1:-1]},".replace(".0,", ",").replace("null", "").replace(",", " ")
+        return cells.replace(".", decimal_mark).split(" ")[:-1]
+    values = values.to_pylist() if isinstance(values, pa.ChunkedArray) else values
+    return ["" if value is None else _cell(decimal_mark, value) for value in values]
 
 
 def _cell(decimal_mark: str, value: object) -> str:
-    if value is None or value != value:
+    if value != value:
         return ""
     if isinstance(value, bool):
         return str(value).lower()

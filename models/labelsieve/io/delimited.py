@@ -13,7 +13,6 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -182,5 +181,7 @@ def _separator_of(file: TextFile) -> str:
     present = [mark for mark in _SEPARATORS if mark in sample]
     if len(present) < 2:
         return "".join(present) or " "
+    import clevercsv  # late, because it takes long to load
+
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=_SEPARATORS)
     return (dialect and dialect.delimiter) or max(present, key=sample.count)

@@ -50,7 +50,8 @@ class Findings(Generic[Answer]):
         """What else lets a person find a row."""
         places: dict[str, Sequence[Any]] = {}
         if self.table:
-            places["line"] = self.table.file.grid.lines.tolist()
+            lines = self.table.file.grid.lines
+            places["line"] = range(lines[0], lines[-1] + 1) if (np.diff(lines) == 1).all() else lines.tolist()
             if (column := self.table.id_column) is not None:
                 places["id"] = self.table.file.texts(column).to_pylist()
             if sources := self.table.keys("source"):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import orjson
@@ -12,7 +11,7 @@ import pyarrow.parquet
 
 from labelsieve.errors import InputError
 from labelsieve.io.grid import TEXT, Grid
-from labelsieve.io.parquet_rows import index_of, rewritten
+from labelsieve.io.parquet_rows import index_of, rewriter
 from labelsieve.io.sizes import check_size, check_unpacked_size
 from labelsieve.io.typed import typed_grid
 from labelsieve.limits import Limits
@@ -33,7 +32,7 @@ def read_parquet(content: bytes, known_column: str, limits: Limits) -> Grid:
             pa.BufferReader(content), metadata=sizes, read_dictionary=strings, coerce_int96_timestamp_unit="us"
         ).read(use_threads=thread_count() > 1)
         lines = np.arange(1, len(table) + 1)
-        grid = typed_grid(_columns_of(table), lines, partial(rewritten, file, table), limits, label=known_column)
+        grid = typed_grid(_columns_of(table), lines, rewriter(file, table), limits, label=known_column)
         return replace(grid, has_fixed_types=True)
     except InputError:
         raise

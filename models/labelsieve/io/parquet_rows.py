@@ -4,6 +4,7 @@ import base64
 import io
 import json
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,9 +14,10 @@ import pyarrow.parquet
 
 from labelsieve.arrays import Indexes, Mask
 from labelsieve.errors import InputError
-from labelsieve.io.grid import Edit
+from labelsieve.io.grid import Edit, Rewrite
 from labelsieve.phrases import quoted
 
+_FEWEST_ROWS_AT_ONCE = 100_000
 _CODECS = {"UNCOMPRESSED": "NONE", "LZ4_RAW": "LZ4"}
 
 
@@ -34,11 +36,18 @@ def index_of(table: pa.Table) -> RangeIndex | None:
     return None
 
 
-def rewritten(file: pyarrow.parquet.ParquetFile, table: pa.Table, keep: Mask, edits: Sequence[Edit]) -> bytes:
+def rewriter(file: pyarrow.parquet.ParquetFile, table: pa.Table) -> Rewrite:
+    """It holds on to the file's bytes only where the `table` may lack something of them."""
+    if any(column.physical_type == "INT96" for column in file.schema):
+        return lambda keep, edits: _rewritten(file.metadata, file.schema_arrow, _with_nanoseconds(file, table), keep, edits)
+    return partial(_rewritten, file.metadata, file.schema_arrow, table)
+
+
+def _rewritten(
+    described: pyarrow.parquet.FileMetaData, schema: pa.Schema, table: pa.Table, keep: Mask, edits: Sequence[Edit]
+) -> bytes:
     """`table` has the file's strings as dictionaries. The schema that is stored beside them gives their types back."""
-    schema, metadata = file.schema_arrow, dict(file.metadata.metadata or {})
-    if has_int96 := any(column.physical_type == "INT96" for column in file.schema):
-        table = _with_nanoseconds(file, table)
+    metadata = dict(described.metadata or {})
     for name in {edit.column_name for edit in edits}:
         column = _edited(table[name], [edit for edit in edits if edit.column_name == name])
         table = table.set_column(table.column_names.index(name), table.field(name), column)
@@ -49,21 +58,29 @@ def rewritten(file: pyarrow.parquet.ParquetFile, table: pa.Table, keep: Mask, ed
         schema = schema.append(field).with_metadata(schema.metadata | {b"pandas": metadata[b"pandas"]})
         metadata[b"ARROW:schema"] = base64.b64encode(schema.serialize())
 
-    # Slices serve every type, which a filter does not.
-    edges = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
-    kept = pa.concat_tables([table.slice(0, 0), *(table.slice(start, end - start) for start, end in edges)])
-    group, written = file.metadata.row_group(0), io.BytesIO()
+    group, written = described.row_group(0), io.BytesIO()
+    has_int96 = any(group.column(at).physical_type == "INT96" for at in range(group.num_columns))
     codec = group.column(0).compression
     with pyarrow.parquet.ParquetWriter(
         written,
-        kept.schema,
+        table.schema,
         compression=_CODECS.get(codec, codec),
         use_deprecated_int96_timestamps=has_int96,
         store_schema=False,
     ) as writer:
-        writer.write_table(kept.combine_chunks(), max(1, group.num_rows))
+        for start in range(0, len(table), step := max(_FEWEST_ROWS_AT_ONCE, group.num_rows)):
+            writer.write_table(_kept(table.slice(start, step), keep[start : start + step]), max(1, group.num_rows))
         writer.add_key_value_metadata(metadata)
     return written.getvalue()
+
+
+def _kept(table: pa.Table, keep: Mask) -> pa.Table:
+    try:
+        return table.filter(keep)
+    except pa.ArrowNotImplementedError:  # slices serve every type, but slowly
+        edges = np.flatnonzero(np.diff(keep, prepend=False, append=False)).reshape(-1, 2)
+        slices = [table.slice(0, 0), *(table.slice(start, end - start) for start, end in edges)]
+        return pa.concat_tables(slices).combine_chunks()
 
 
 def _edited(column: pa.ChunkedArray, edits: list[Edit]) -> pa.ChunkedArray:

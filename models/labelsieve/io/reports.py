@@ -28,8 +28,9 @@ def report(findings: Flagging) -> bytes:
     """One line for each input row or image, in input order."""
     columns, rows = report_columns(findings.result), len(findings.names)
     columns |= {name: findings.as_cells(columns[name]) for name in _IN_THE_LABELS_UNITS if name in columns}
-    explained = {"reason": columns.pop("reason"), "similar": list(map(findings.similar_to, range(rows)))}
-    columns.pop("similar")
+    explained = {"reason": columns.pop("reason"), "similar": columns.pop("similar")}
+    for row in findings.explanations:
+        explained["similar"][row] = findings.similar_to(row)
     columns |= findings.places | ({"leak": numbered(findings.leaks, rows)} if "split" in findings.places else {})
     first = {findings.named_by: findings.names, "label": findings.as_cells(findings.labels)}
     return as_csv(list((first | columns | explained).items()))
@@ -86,7 +87,7 @@ def kept_values(findings: Flagging) -> bytes:
     """As `kept`, but the cells' values alone, as CSV."""
     assert findings.table is not None
     is_kept = ~spread(findings.result.flagged, findings.table.file.is_data, False)
-    return as_csv([(name, texts.filter(is_kept).to_pylist()) for name, texts in _all_texts(findings.table)])
+    return as_csv([(name, texts.filter(is_kept)) for name, texts in _all_texts(findings.table)])
 
 
 def corrected_annotations(findings: Flagging) -> dict[Path, bytes]:
@@ -100,7 +101,7 @@ def suggestions(findings: Flagging) -> bytes:
     """Every row as CSV in the input's style, with a suggestion beside each flagged label."""
     table, result = findings.table, findings.result
     assert table is not None
-    columns: list[tuple[str, Any]] = [(name, texts.to_pylist()) for name, texts in _all_texts(table)]
+    columns: list[tuple[str, Any]] = list(_all_texts(table))
     shown, style = np.full(len(result.flagged), None), table.file.grid.style or CsvStyle()
     shown[result.flagged] = findings.as_cells(result.suggested[result.flagged])
     if isinstance(result, RegressionFilter) and not findings.time_kind:

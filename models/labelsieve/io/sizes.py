@@ -3,7 +3,7 @@
 from labelsieve.errors import TooLargeError
 from labelsieve.limits import Limits
 
-MAX_CELLS = 100_000_000
+MAX_CELLS = 250_000_000
 # A file also has titles, empty lines, and columns that are not features. What is left is counted exactly later.
 _SLACK_FACTOR, _SLACK = 2, 1000
 

@@ -7,11 +7,12 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from labelsieve.arrays import Array, Floats, Indexes
+from labelsieve.arrays import Array, Floats, Indexes, squared_lengths
 from labelsieve.learning.encoding import standardised
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.learning.neighbours.exact import nearest_others
 from labelsieve.randomness import generator
+from labelsieve.threads import single_threaded_blas
 
 _NEIGHBOURS = 6
 # The search for near copies grows with the square of the rows.
@@ -86,8 +87,11 @@ def _near_copies(points: Floats, share: float) -> Indexes:
 
 def _near_copies_by_tree(points: Floats, share: float) -> Indexes:
     """Some rows tell the usual distance. Within so small a reach, a k-d tree looks at few others."""
-    tree = KDTree(points)
-    usual = np.median(tree.query(points[:: len(points) // _ROWS_TO_POLL], [_NEIGHBOURS + 1])[0])
+    polled, tree = points[:: len(points) // _ROWS_TO_POLL], KDTree(points, balanced_tree=False)
+    lengths = squared_lengths(points)
+    with single_threaded_blas:
+        squares = [np.partition(lengths - points @ (2 * one), _NEIGHBOURS)[_NEIGHBOURS] + one @ one for one in polled]
+    usual = np.sqrt(max(0, np.median(squares)))
     distances, neighbours = tree.query(points, _NEIGHBOURS + 1, distance_upper_bound=share * usual)
     rows, ranks = np.nonzero(np.isfinite(distances))
     return components(rows, neighbours[rows, ranks], len(points))

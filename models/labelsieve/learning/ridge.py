@@ -1,6 +1,7 @@
 """Out-of-fold ridge regression, on the features or on a kernel of them."""
 
 from collections.abc import Callable, Sequence, Set
+from functools import reduce
 
 import numpy as np
 from scipy.linalg import get_lapack_funcs, solve_triangular
@@ -35,12 +36,14 @@ class Ridge:
         self._blocks = blocks = [with_intercept(columns[rows]) for rows in members]
 
         def sums_of(fold: int) -> tuple[Array, Array]:
-            root = np.sqrt(weights[members[fold], None]).astype(columns.dtype)
-            weighted = blocks[fold] * root
-            return weighted.T @ weighted, weighted.T @ (targets[members[fold]].astype(columns.dtype) * root)
+            counts = weights[members[fold]] > 0
+            rows, weighted = members[fold][counts], blocks[fold][counts]
+            weighted *= (root := np.sqrt(weights[rows, None]).astype(columns.dtype))
+            return weighted.T @ weighted, weighted.T @ (targets[rows].astype(columns.dtype) * root)
 
         self._nested: dict[frozenset[int], Array] = {}
         self._sums = in_parallel(sums_of, range(len(members)))
+        self._gram = sum((gram for gram, _ in self._sums[1:]), self._sums[0][0])
         tried = int(np.searchsorted(np.cumsum(list(map(len, members)))[:-1], _ROWS_TO_CHOOSE_BY)) + 1
         trials = in_parallel(lambda fold: self._solved({fold}, penalties), range(tried))
 
@@ -79,17 +82,14 @@ class Ridge:
 
     def _solved(self, left_out: Set[int], penalties: Sequence[float]) -> list[tuple[Array, Array]]:
         """For each penalty, the upper Cholesky factor and the coefficients."""
-        first, *others = (sums for fold, sums in enumerate(self._sums) if fold not in left_out)
-        gram, moment = (one.copy() for one in first)
-        for more_gram, more_moment in others:
-            gram += more_gram
-            moment += more_moment
-        solve, diagonal, solved = get_lapack_funcs("posv", [gram]), gram.diagonal().copy(), []
+        moment = sum(moment for fold, (_, moment) in enumerate(self._sums) if fold not in left_out)
+        solve, solved = get_lapack_funcs("posv", [self._gram]), []
         for penalty in penalties:
             # Rounding can leave the sums short of positive definite.
-            for slack in np.finfo(gram.dtype).eps * _SLACKS:
-                np.fill_diagonal(gram, diagonal * (1 + slack) + penalty)
-                factor, coefficients, has_failed = solve(gram.T, moment)
+            for slack in np.finfo(self._gram.dtype).eps * _SLACKS:
+                gram = reduce(np.subtract, (self._sums[fold][0] for fold in sorted(left_out)), self._gram)
+                np.fill_diagonal(gram, gram.diagonal() + slack * self._gram.diagonal() + penalty)
+                factor, coefficients, has_failed = solve(gram.T, moment, overwrite_a=True)
                 if not has_failed:
                     break
             solved.append((factor, coefficients))

@@ -8,6 +8,7 @@ from labelsieve.context import Context
 from labelsieve.errors import InputError
 from labelsieve.local.models import cache_for, with_models
 from labelsieve_service.cli import terminal
+from labelsieve_service.cli.loading import loading
 from labelsieve_service.cli.options import EngineOptions
 
 
@@ -38,7 +39,8 @@ class Engine:
             )
             with terminal.working("Sending") as progress, Client(options.server, progress=progress) as client:
                 return client.run(replace(request, model=model, text_model=text_model))
-        from labelsieve import pipeline
+        with loading():
+            from labelsieve import pipeline
 
         request = with_models(request, options.model, options.text_model, no_encoder=options.no_encoder)
         with terminal.working("Judging") as progress:

@@ -8,6 +8,7 @@ from typer import Argument
 from labelsieve.api.options import CheckOptions, DetectOptions, FilterOptions
 from labelsieve.io.options import TableOptions
 from labelsieve_service.cli.declared import with_declared_options
+from labelsieve_service.cli.loading import loading
 from labelsieve_service.cli.options import AnySource, EngineOptions, LabelColumns, Outputs, ReferenceFile
 
 
@@ -23,7 +24,8 @@ def check(
     engine: EngineOptions,
 ) -> None:
     """Find wrong labels of any kind, and say which kind they are. By default the column is label."""
-    from labelsieve_service.cli.outcome import find_and_deliver
+    with loading():
+        from labelsieve_service.cli.outcome import find_and_deliver
 
     find_and_deliver(path, label, reference, options, reading, engine, outputs)
 
@@ -40,8 +42,9 @@ def filter_labels(
     engine: EngineOptions,
 ) -> None:
     """Find wrong numbers, dates or durations, in a table or on the images that it names."""
-    from labelsieve.api.requests import FilterRequest
-    from labelsieve_service.cli.outcome import find_and_deliver
+    with loading():
+        from labelsieve.api.requests import FilterRequest
+        from labelsieve_service.cli.outcome import find_and_deliver
 
     find_and_deliver(path, label, reference, FilterRequest(**vars(options)), reading, engine, outputs)
 
@@ -58,7 +61,8 @@ def detect(
     engine: EngineOptions,
 ) -> None:
     """Find wrong classes or tags, in a table or on images. By default the column is label."""
-    from labelsieve.api.requests import DetectRequest
-    from labelsieve_service.cli.outcome import find_and_deliver
+    with loading():
+        from labelsieve.api.requests import DetectRequest
+        from labelsieve_service.cli.outcome import find_and_deliver
 
     find_and_deliver(path, label, reference, DetectRequest(**vars(options)), reading, engine, outputs)

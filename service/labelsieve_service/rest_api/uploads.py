@@ -29,7 +29,7 @@ def judge_upload(kind: type[Request[Any]], form: dict[str, Any], core: Core) -> 
             WRITERS[download](findings), media_type=media_type, headers={"Content-Disposition": "attachment"}
         )
     added: dict[str, Any] = {"labels": findings.labels, "time_kind": findings.time_kind, "columns": findings.columns}
-    added |= {"assumed": findings.assumed, "lines": findings.places["line"], "ids": findings.places.get("id")}
+    added |= {"assumed": findings.assumed, "lines": list(findings.places["line"]), "ids": findings.places.get("id")}
     return json_response(vars(findings.result) | added)
 
 

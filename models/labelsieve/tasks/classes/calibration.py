@@ -38,7 +38,8 @@ class Calibration:
         step = -(-scores[0].size // _MOST_SCORES_TO_FIT)
         scales = np.sqrt(scores[:, ::step].var(axis=2).mean(axis=1)) + 1e-12
         scores, given = scores[:, ::step] / scales[:, None, None], given[::step]
-        rows = np.arange(len(given))
+        # The rows run along the last axis, where NumPy's loops are long. Each label's own score becomes 0.
+        scores = np.ascontiguousarray((scores - scores[:, np.arange(len(given)), given, None]).transpose(0, 2, 1))
         deviations = np.r_[[_WEIGHT_DEVIATION] * models, _LAPSE_DEVIATION, _LAPSE_DEVIATION]
 
         def unpack(parameters: Floats) -> tuple[Calibration, Floats]:
@@ -47,13 +48,15 @@ class Calibration:
 
         def loss_and_gradient(parameters: Floats) -> tuple[float, Floats]:
             fitted, lapses = unpack(parameters)
-            by_score = fitted._softmax(scores)
-            explained = (1 - lapses.sum()) * by_score[rows, given]
+            odds = np.tensordot(fitted.weights, scores, axes=1)
+            highest = odds.max(axis=0)
+            odds -= highest
+            totals = np.exp(odds, out=odds).sum(axis=0)
+            explained = (1 - lapses.sum()) * np.exp(-highest) / totals
             likelihoods = explained + fitted.floors[given]
-            by_score[rows, given] -= 1
-            by_score *= (explained / likelihoods)[:, None]
+            odds *= explained / likelihoods / totals
             by_lapse = lapses * (len(given) - draws[:, given] @ (1 / likelihoods))
-            gradient = np.r_[np.tensordot(scores, by_score), by_lapse]
+            gradient = np.r_[scores.reshape(models, -1) @ odds.ravel(), by_lapse]
             penalty = ((parameters / deviations) ** 2).sum() / 2
             return penalty - np.log(likelihoods).sum(), gradient + parameters / deviations**2
 

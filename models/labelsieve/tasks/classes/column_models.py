@@ -58,8 +58,9 @@ class ColumnModels:
             with stage("Growing trees", 2) as advance:
                 votes, importance = kept_part(lambda: [self._forest.votes(points, folds), self._forest.importance])
                 advance()
-                self._boosted = trees.boosted(*self._lesson, keeps_trees=has_others)
-            self.tree_scores = _tree_scores(votes, self._boosted and self._boosted.predictions)
+                can_boost = trees.boosting_for(targets.shape[1])
+                self._boosted = trees.Boosting(*self._lesson, keeps_trees=has_others) if can_boost else None
+            self.tree_scores = _tree_scores(votes, self._boosted and self._boosted.scores)
             self._relevance = np.sqrt(importance / (points.std(axis=0) + 1e-9))
         count, sharpness = (_LANDMARKS_FOR_EMBEDDINGS, 1.0) if is_embedding else (_LANDMARKS_FOR_TABLES, 2.0)
         landmarks = points[generator(seed, "probe").permutation(len(points))[:count]] * self._relevance
@@ -92,4 +93,4 @@ class ColumnModels:
 def _tree_scores(votes: Floats, boosted: Floats | None) -> list[Floats]:
     if boosted is None:  # among very many classes, only the logarithm tells a close second from an impossible class
         return [votes, np.log(votes + 1 / votes.shape[1])]
-    return [votes, np.column_stack([1 - boosted, boosted]) if boosted.ndim == 1 else boosted]
+    return [votes, boosted]

@@ -6,13 +6,13 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from labelsieve.arrays import Floats, Indexes
-from labelsieve.learning.boosting import MOST_COLUMNS_TO_TRY, Boosted, boost, shares_of
+from labelsieve.learning.boosting import MOST_COLUMNS_TO_TRY, boost, shares_of
 from labelsieve.learning.extra_trees import extra_tree
-from labelsieve.learning.folds import by_fold
+from labelsieve.learning.folds import FOLDS, by_fold
 from labelsieve.threads import in_parallel
 
 _TREES = 30
-_MOST_ROWS_FOR_A_TREE, _MOST_ROWS_FOR_A_ROUND = 20_000, 10_000
+_ROWS_THAT_SUFFICE = 20_000
 _CODE_LENGTH = 8
 _ROUNDS, _FEWEST_ROUNDS = 50, 10
 _MOST_BOOSTED_TREES = 500
@@ -27,13 +27,13 @@ class Forest:
     def __init__(self, points: Floats, given: Indexes, class_count: int, folds: Indexes, seed: int) -> None:
         singles, self._count = points.astype(np.float32), int(folds.max()) + 1
         columns = min(MOST_COLUMNS_TO_TRY, max(3, -(-points.shape[1] // 2)), points.shape[1])
-        self._held = max(1, self._count - -(-_MOST_ROWS_FOR_A_TREE * self._count // len(given)))
+        self._held = max(1, self._count - -(-_ROWS_THAT_SUFFICE * self._count // len(given)))
 
         def grow(first_held: int) -> list[tuple[Any, csr_array]]:
             others = np.flatnonzero((folds - first_held) % self._count >= self._held)
             state, grown = np.random.RandomState([seed % 2**32, first_held]), []
             for _ in range(-(-_TREES // self._held)):
-                rows = np.sort(state.permutation(others)[:_MOST_ROWS_FOR_A_TREE])
+                rows = np.sort(state.permutation(others)[:_ROWS_THAT_SUFFICE])
                 codes = np.linalg.qr(state.normal(size=(class_count, min(class_count, _CODE_LENGTH))))[0]
                 tree = extra_tree(singles[rows], codes[given[rows]], None, 3, columns, state)
                 leaves, shape = tree.apply(singles[rows]), (tree.node_count, class_count)
@@ -60,15 +60,25 @@ class Forest:
         return by_fold(folds, of_fold)
 
 
-def boosted(points: Floats, given: Indexes, class_count: int, folds: Indexes, *, keeps_trees: bool) -> Boosted | None:
-    """None where the classes are too many. Of two classes it predicts only the second."""
-    if (settings := boosting_for(class_count)) is None:
-        return None
-    if class_count == 2:
-        settings.update(objective="binary", num_class=1)
-    if (share := _MOST_ROWS_FOR_A_ROUND / np.sum(folds > 0)) < 0.5:
-        settings.update(bagging_fraction=share, bagging_freq=2)
-    return boost(points, given, None, folds, keeps_trees=keeps_trees, **settings)
+class Boosting:
+    """Its trees are small, so in a large table two folds teach them nearly as much as five."""
+
+    def __init__(
+        self, points: Floats, given: Indexes, class_count: int, folds: Indexes, *, keeps_trees: bool
+    ) -> None:
+        settings = {**(boosting_for(class_count) or {}), "keeps_trees": keeps_trees}
+        if class_count == 2:
+            settings.update(objective="binary", num_class=1)
+        self._modulus = 2 if np.bincount(folds % 2).min() >= _ROWS_THAT_SUFFICE else FOLDS
+        self._boosted = boost(points, given, None, folds % self._modulus, **settings)
+        self.scores = _for_each_class(self._boosted.predictions)
+
+    def of_others(self, points: Floats, folds: Indexes) -> Floats:
+        return _for_each_class(self._boosted.of_others(points, folds % self._modulus))
+
+
+def _for_each_class(predictions: Floats) -> Floats:
+    return np.column_stack([1 - predictions, predictions]) if predictions.ndim == 1 else predictions
 
 
 def boosting_for(class_count: int) -> dict[str, Any] | None:
