@@ -5,6 +5,7 @@ After the first third, the labels that are plainly wrong sit out each epoch, so 
 
 import copy
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from labelsieve.tasks.classes.calibration import Calibration
 from labelsieve.training import range_test, stopping
 from labelsieve.training.batches import Batches
 from labelsieve.training.learner import Learner, Scorer
+from labelsieve.training.quantising import with_integer_convolutions
 from labelsieve.training.recipe import Job, Trained
 from labelsieve.training.training_set import TrainingSet
 
@@ -28,7 +30,7 @@ _SHARE_BEFORE_SIFTING = 1 / 3
 _PLAINLY_WRONG = 0.8
 _MAE_RATE_FACTOR = 0.2  # at the rate that suits cross-entropy, MAE collapses to one class
 _FEWEST_STEPS_AN_EPOCH = 32
-_SCORING_BATCH = 64
+_SCORING_BATCH, _IMAGES_TO_CALIBRATE_ON = 64, 500
 _WEIGHT_OF_LATEST_LOGITS = 0.4
 
 
@@ -89,7 +91,9 @@ def train(images: TrainingSet, job: Job) -> Trained:
 
     scorer.load_state_dict(run.good_weights)
     probabilities = probabilities_of(torch.arange(len(images))).double().numpy()
-    return Trained(scorer, probabilities, {"epochs": run.good_epoch, "learning_rate": run.learning_rate})
+    sample = batches.plain(rows[:: 1 + len(rows) // _IMAGES_TO_CALIBRATE_ON]).contiguous().cpu().numpy()
+    facts: dict[str, Any] = {"epochs": run.good_epoch, "learning_rate": run.learning_rate, "precision": "int8"}
+    return Trained(scorer, probabilities, facts, partial(with_integer_convolutions, sample))
 
 
 def _find_learning_rate(

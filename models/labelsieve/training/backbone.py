@@ -12,6 +12,7 @@ from labelsieve.encoders.decoding import Preprocessing
 from labelsieve.encoders.hub import folder_with
 from labelsieve.errors import InputError, ModelError
 from labelsieve.training.export import export
+from labelsieve.training.quantising import with_integer_products
 from labelsieve.version import __version__
 
 FILES = ["config.json", "model.safetensors"]
@@ -37,7 +38,7 @@ class _Embedder(nn.Module):
 
 def export_backbone(name: str, revision: str | None, output: Path, size: int, *, int8: bool = False) -> None:
     network, card = load_backbone(name, revision, size, "int8" if int8 else "float32")
-    export(network, card, output, int8=int8)
+    export(network, card, output, with_integer_products if int8 else None)
 
 
 def load_backbone(

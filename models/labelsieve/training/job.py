@@ -88,7 +88,7 @@ def train(
     card = ModelCard(
         training_set.classes, training_set.preprocessing, cut, {**facts, **trained.facts, "version": __version__}
     )
-    export(trained.scorer, card, Path(output))
+    export(trained.scorer, card, Path(output), trained.quantiser)
     checkpoint.path.unlink(missing_ok=True)
     return TrainingReport(card, training_set.skipped)
 

@@ -74,5 +74,6 @@ class Scorer(nn.Module):
         self.network, self.flips = network, flips
 
     def forward(self, images: Tensor) -> Tensor:
-        logits: Tensor = self.network(images)
-        return ((logits + self.network(images.flip(3))) / 2 if self.flips else logits).softmax(dim=1)
+        views = [images, images.flip(3)] if self.flips else [images]
+        logits: Tensor = self.network(torch.cat(views))
+        return logits.unflatten(0, (len(views), -1)).mean(dim=0).softmax(dim=1)

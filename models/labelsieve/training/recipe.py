@@ -10,6 +10,7 @@ from torch.nn.functional import cross_entropy, one_hot
 from labelsieve.arrays import Floats, Mask
 from labelsieve.progress import Progress
 from labelsieve.training.checkpoint import Checkpoint
+from labelsieve.training.quantising import Quantiser
 
 LossName = Literal["ce", "mae"]
 
@@ -36,6 +37,7 @@ class Trained:
     scorer: nn.Module
     probabilities: Floats
     facts: dict[str, str | int | float]
+    quantiser: Quantiser | None = None
 
 
 def loss_of(name: LossName, logits: Tensor, labels: Tensor) -> Tensor:

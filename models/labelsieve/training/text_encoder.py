@@ -16,6 +16,7 @@ from labelsieve.encoders.session import as_metadata
 from labelsieve.encoders.text_model import TextCard
 from labelsieve.errors import InputError, ModelError
 from labelsieve.training.export import write_graph
+from labelsieve.training.quantising import with_integer_products
 from labelsieve.version import __version__
 
 FILES = ("config.json", "model.safetensors", "tokenizer.json")
@@ -52,7 +53,7 @@ def export_text_encoder(name: str, output: Path, *, int8: bool = False) -> None:
     facts: dict[str, str | int | float] = {"backbone": origin, "precision": "int8" if int8 else "float32"}
     card = TextCard(tokenizer, _pooling_of(name), facts | {"version": __version__})
     example = {"input_ids": (torch.ones(1, 9, dtype=torch.int64), {1: Dim.DYNAMIC})}
-    write_graph(_TokenVectors(network.float()), example, "tokens", as_metadata(asdict(card)), output, int8=int8)
+    write_graph(_TokenVectors(network.float()), example, "tokens", as_metadata(asdict(card)), output, with_integer_products if int8 else None)
 
 
 def _pooling_of(name: str) -> Literal["mean", "first"]:
