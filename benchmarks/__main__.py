@@ -22,6 +22,7 @@ NAMES = [
     "references",
     "untouched_notices",
     "speed",
+    "interfaces",
     "reading",
     "heavy_files",
     "scale",

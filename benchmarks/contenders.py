@@ -7,25 +7,27 @@ import numpy as np
 import orjson
 
 from benchmarks.timing import uncached_service
-from labelsieve import ImageModel, detect_label_noise, embed_images, filter_regression
+from labelsieve import ImageModel, TextModel, detect_label_noise, embed_images, filter_regression
 from labelsieve.threads import thread_count
 from labelsieve_client import Client
 from tests.support.programs import Redis, Service
 
 
-@contextmanager
-def plain_ldnf(features, labels):
+def plain_ldnf_of(features, labels):
     """LDNF's estimate as one would write it on scikit-learn. Ours also checks the input and makes the cut."""
     from sklearn.neighbors import KNeighborsRegressor
     from sklearn.preprocessing import minmax_scale
 
-    def work():
-        points, parts = minmax_scale(features), np.array_split(np.random.default_rng(0).permutation(len(labels)), 5)
-        models = (KNeighborsRegressor(3, n_jobs=thread_count()).fit(points[part], labels[part]) for part in parts)
-        predictions = np.array([model.predict(points) for model in models])
-        return labels - (predictions.min(axis=0) + predictions.max(axis=0)) / 2
+    points, parts = minmax_scale(features), np.array_split(np.random.default_rng(0).permutation(len(labels)), 5)
+    models = (KNeighborsRegressor(3, n_jobs=thread_count()).fit(points[part], labels[part]) for part in parts)
+    predictions = np.array([model.predict(points) for model in models])
+    return labels - (predictions.min(axis=0) + predictions.max(axis=0)) / 2
 
-    yield work
+
+@contextmanager
+def plain_ldnf(features, labels):
+    plain_ldnf_of(features[:50], labels[:50])  # loads the modules
+    yield lambda: plain_ldnf_of(features, labels)
 
 
 @contextmanager
@@ -85,23 +87,61 @@ def detection(request):
     yield lambda: detect_label_noise(**request)
 
 
-@contextmanager
-def cleanlab_detection(request):
+def cleanlab_flags(request):
     """With features, after five folds of default LightGBM or, for embeddings, of logistic regression."""
     from cleanlab.filter import find_label_issues
     from lightgbm import LGBMClassifier
-    from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import cross_val_predict
 
-    def work():
-        labels, features, probabilities = request["labels"], request.get("features"), request.get("probabilities")
-        if features is not None:
-            trees = LGBMClassifier(verbose=-1, n_jobs=thread_count())
-            model = LogisticRegression(max_iter=1000) if features.shape[1] > 100 else trees
-            probabilities = cross_val_predict(model, features, labels, cv=5, method="predict_proba")
-        return find_label_issues(labels, probabilities, n_jobs=1)
+    from benchmarks.texts import logistic_probabilities
 
-    yield work
+    features, probabilities, labels = request.get("features"), request.get("probabilities"), request["labels"]
+    if features is not None and features.shape[1] > 100:
+        probabilities = logistic_probabilities(features, labels := np.unique(labels, return_inverse=True)[1])
+    elif features is not None:
+        trees = LGBMClassifier(verbose=-1, n_jobs=thread_count())
+        probabilities = cross_val_predict(trees, features, labels, cv=5, method="predict_proba")
+    return find_label_issues(labels, probabilities, n_jobs=1)
+
+
+@contextmanager
+def cleanlab_detection(request):
+    cleanlab_flags({"labels": np.array([0, 1] * 5), "probabilities": np.eye(2)[[0, 1] * 5]})  # loads the modules
+    yield lambda: cleanlab_flags(request)
+
+
+@contextmanager
+def text_detection(texts, labels, encoder):
+    model = TextModel(encoder)
+    detect_label_noise(labels[:50], texts=texts[:50], model=model)  # loads the modules
+    yield lambda: detect_label_noise(labels, texts=texts, model=model)
+
+
+def eager_encoder():
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    torch.set_num_threads(thread_count())
+    return [kind.from_pretrained("sentence-transformers/all-MiniLM-L6-v2") for kind in (AutoTokenizer, AutoModel)]
+
+
+def eager_text_flags(encoder, texts, labels):
+    """As sentence-transformers embeds: in batches of 32 texts of like length."""
+    import torch
+
+    (tokenizer, network), vectors = encoder, np.empty((len(texts), encoder[1].config.hidden_size), np.float32)
+    for rows in np.array_split(np.argsort(list(map(len, texts))), -(-len(texts) // 32)):
+        batch = tokenizer([texts[row] for row in rows], padding=True, truncation=True, return_tensors="pt")
+        with torch.inference_mode():
+            sums = (network(**batch).last_hidden_state * batch.attention_mask[:, :, None]).sum(dim=1)
+        vectors[rows] = torch.nn.functional.normalize(sums).numpy()
+    return cleanlab_flags({"labels": labels, "features": vectors})
+
+
+@contextmanager
+def eager_texts(texts, labels):
+    encoder = eager_encoder()
+    yield lambda: eager_text_flags(encoder, texts, labels)
 
 
 @contextmanager
@@ -131,11 +171,22 @@ def eager_resnet20(model, images):
     return eager(_resnet20(), ImageModel(model).card.preprocessing, images)
 
 
-def eager_backbone(model, images):
+def eager_dino():
     from transformers import AutoModel
 
     network = AutoModel.from_pretrained("facebook/dinov2-small").eval()
-    return eager(lambda batch: network(batch).pooler_output, ImageModel(model).card.preprocessing, images)
+    return lambda batch: network(batch).pooler_output
+
+
+def eager_backbone(model, images):
+    return eager(eager_dino(), ImageModel(model).card.preprocessing, images)
+
+
+def eager_image_flags(network, request):
+    with eager(network, ImageModel(request["model"]).card.preprocessing, request["images"]) as embed:
+        vectors = np.vstack(embed())
+    features = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    return cleanlab_flags({"labels": request["labels"], "features": features})
 
 
 @contextmanager

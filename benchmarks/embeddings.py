@@ -47,13 +47,13 @@ def case_embeddings(case, size, most=None, int8=False):
     return features, np.array([name.split("/")[0] for name in truth.index]), truth.to_numpy(str)
 
 
-def text_encoder():
+def text_encoder_file():
     path = WORK / "text-encoder.onnx"
     if not path.exists():
         WORK.mkdir(exist_ok=True)
         write_default_encoder(path)
-    return TextModel(path)
+    return path
 
 
 def encoded_texts(texts):
-    return embed_texts(texts, text_encoder(), Context(cache=DiskCache(WORK / "text-embeddings")))
+    return embed_texts(texts, TextModel(text_encoder_file()), Context(cache=DiskCache(WORK / "text-embeddings")))

@@ -1,5 +1,6 @@
 """Our time beside each peer's, with the same number of threads on both sides."""
 
+import compileall
 import sys
 import tempfile
 from pathlib import Path
@@ -10,7 +11,7 @@ from scipy.special import softmax
 
 from benchmarks import contenders
 from benchmarks.common import image_case, panel, regression_tables, show
-from benchmarks.embeddings import backbone_file
+from benchmarks.embeddings import backbone_file, encoded_texts, text_encoder_file
 from benchmarks.resnet20 import model_file
 from benchmarks.timing import cost_of, costs_in_turns, seconds_of
 from labelsieve.local.backbones import SIZE
@@ -61,6 +62,19 @@ def auto():
     yield "the same over gRPC, Redis hits", "misses", hit, miss
 
 
+def banking():
+    """As embeddings, and as texts."""
+    frame = panel("text_and_tag_cases").text_case("banking-10")
+    texts, labels = frame.text.tolist(), frame.label.tolist()
+    return {"labels": labels, "features": encoded_texts(texts).values}, (texts, labels)
+
+
+def texts():
+    _, request = banking()
+    ours, theirs = (contenders.text_detection, *request, text_encoder_file()), (contenders.eager_texts, *request)
+    yield "5,000 texts in 77 classes", "eager torch, then the same", *costs_in_turns(ours, theirs, turns=2)
+
+
 def classes():
     rng = np.random.default_rng(1)
 
@@ -80,7 +94,7 @@ def classes():
         ("own probabilities, 1,000,000 of 10", "cleanlab", own(1_000_000, 10)),
         ("own probabilities, 50,000 of 1,000", "cleanlab", own(50_000, 1000)),
         ("5 classes, 50,000 rows of 20", "cleanlab with LightGBM", clustered(50_000, 20, 5, 0.6)),
-        ("77 classes, 5,000 embeddings", "cleanlab with logistic regression", clustered(5000, 384, 77, 0.25)),
+        ("77 classes, 5,000 embeddings", "cleanlab with logistic regression", banking()[0]),
     ):
         yield (
             work,
@@ -90,6 +104,8 @@ def classes():
 
 
 def start_up():
+    for folder in ("models", "service"):  # as pip did the peer's
+        compileall.compile_dir(ROOT / folder, quiet=1)
     ours = contenders.process, LABELSIEVE, "check", ROOT / "examples/flats.csv", "--label", "price"
     theirs = contenders.process, sys.executable, "-c", "import cleanlab"
     yield "`check` on 40 rows", "`import cleanlab`", *costs_in_turns(ours, theirs, turns=2, repeats=2)
@@ -125,5 +141,5 @@ def compare(*groups):
 
 
 def run():
-    compare(ldnf, auto, classes, start_up, images)
+    compare(ldnf, auto, classes, texts, start_up, images)
     grpc_overhead()

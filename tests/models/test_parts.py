@@ -13,6 +13,8 @@ REQUESTS = {
     "auto": FilterRequest(FEATURES, LABELS),
     "ldnf": FilterRequest(FEATURES, LABELS, method="ldnf"),
     "classes": DetectRequest(np.median(LABELS) < LABELS, features=FEATURES),
+    "blocks": FilterRequest(*samples.table(1200)[:2]),
+    "a sample": DetectRequest(samples.blobs(2000, wrong=20)[1], features=samples.blobs(2000)[0]),
     "reference": FilterRequest(FEATURES, LABELS, reference=np.arange(300) > 9),
 }
 
@@ -34,6 +36,8 @@ def test_work_that_goes_on_from_any_part_ends_in_the_same_answer(name, monkeypat
         return as_json(pipeline.run(REQUESTS[name], context))
 
     monkeypatch.setattr(parts, "_SECONDS_WORTH_KEEPING", -1)
+    monkeypatch.setattr("labelsieve.tasks.numbers.auto.blocks.BLOCK_ROWS", 400)
+    monkeypatch.setattr("labelsieve.tasks.classes.probe.ROWS_TO_LEARN_FROM", 800)
     told = []
     expected = run(whole := Journal(), lambda stage, done, total: told.append(done / total))
     assert len(whole) > 2 and len(set(told)) > 3 and all(0 <= share <= 1 for share in told)

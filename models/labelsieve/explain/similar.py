@@ -67,4 +67,6 @@ def _importance(encoded: EncodedRows, outputs: Floats) -> Floats:
         return np.zeros(0)
     lesson = points.astype(np.float32), outputs[: len(points)], None, 3, min(MOST_COLUMNS_TO_TRY, points.shape[1])
     state = np.random.RandomState(0)
-    return np.asarray(np.mean([extra_tree(*lesson, state).compute_feature_importances() for _ in range(_TREES)], axis=0))
+    return np.asarray(
+        np.mean([extra_tree(*lesson, state).compute_feature_importances() for _ in range(_TREES)], axis=0)
+    )

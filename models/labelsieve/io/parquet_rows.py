@@ -39,7 +39,9 @@ def index_of(table: pa.Table) -> RangeIndex | None:
 def rewriter(file: pyarrow.parquet.ParquetFile, table: pa.Table) -> Rewrite:
     """It holds on to the file's bytes only where the `table` may lack something of them."""
     if any(column.physical_type == "INT96" for column in file.schema):
-        return lambda keep, edits: _rewritten(file.metadata, file.schema_arrow, _with_nanoseconds(file, table), keep, edits)
+        return lambda keep, edits: _rewritten(
+            file.metadata, file.schema_arrow, _with_nanoseconds(file, table), keep, edits
+        )
     return partial(_rewritten, file.metadata, file.schema_arrow, table)
 
 

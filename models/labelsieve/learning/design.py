@@ -27,7 +27,7 @@ class Design:
     @classmethod
     def of(cls, table: FeatureMatrix, seed: int, like: FeatureMatrix | None = None) -> "Design":
         """With `like`, in the columns and on the scales of that other table's design."""
-        known = like and len(like.values)
+        known = len(like.values) if like else None
         if like:
             table = replace(table, values=np.vstack([like.values, table.values]))
         # Such a column gets an effect in place of indicators. With both, a model could work out a row's own label.

@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence, Set
 from functools import reduce
 
 import numpy as np
-from scipy.linalg import get_lapack_funcs, solve_triangular
+from scipy.linalg import get_lapack_funcs
+from scipy.linalg.blas import dtrmm
+from scipy.linalg.lapack import dtrtri
 
 from labelsieve.arrays import Array, Floats, Indexes, squared_lengths
 from labelsieve.learning.folds import by_fold
@@ -61,9 +63,8 @@ class Ridge:
 
     def leverage(self, columns: Floats, folds: Indexes) -> Floats:
         def of_fold(fold: int, rows: Indexes) -> Floats:
-            block = with_intercept(columns[rows]).T
-            whitened = solve_triangular(self._factors[fold], block, trans=1, overwrite_b=True, check_finite=False)
-            return squared_lengths(whitened.T)
+            inverse, block = dtrtri(self._factors[fold])[0], with_intercept(columns[rows])
+            return squared_lengths(dtrmm(1, inverse, block.T, trans_a=True, overwrite_b=True).T)
 
         return by_fold(folds, of_fold)
 

@@ -90,10 +90,9 @@ def train(images: TrainingSet, job: Job) -> Trained:
         job.checkpoint.save({"learner": learner.state(), "run": vars(run)})
 
     scorer.load_state_dict(run.good_weights)
-    probabilities = probabilities_of(torch.arange(len(images))).double().numpy()
     sample = batches.plain(rows[:: 1 + len(rows) // _IMAGES_TO_CALIBRATE_ON]).contiguous().cpu().numpy()
     facts: dict[str, Any] = {"epochs": run.good_epoch, "learning_rate": run.learning_rate, "precision": "int8"}
-    return Trained(scorer, probabilities, facts, partial(with_integer_convolutions, sample))
+    return Trained(scorer, facts, partial(with_integer_convolutions, sample))
 
 
 def _find_learning_rate(

@@ -11,7 +11,7 @@ from labelsieve.encoders.card import ModelCard
 from labelsieve.encoders.decoding import Preprocessing
 from labelsieve.encoders.hub import folder_with
 from labelsieve.errors import InputError, ModelError
-from labelsieve.training.export import export
+from labelsieve.training.export import image_graph, write_model
 from labelsieve.training.quantising import with_integer_products
 from labelsieve.version import __version__
 
@@ -38,7 +38,8 @@ class _Embedder(nn.Module):
 
 def export_backbone(name: str, revision: str | None, output: Path, size: int, *, int8: bool = False) -> None:
     network, card = load_backbone(name, revision, size, "int8" if int8 else "float32")
-    export(network, card, output, with_integer_products if int8 else None)
+    graph = image_graph(network, card.preprocessing, "embeddings")
+    write_model(with_integer_products(graph) if int8 else graph, card, output)
 
 
 def load_backbone(

@@ -14,26 +14,20 @@ from torch.export import Dim
 
 from labelsieve.atomic import write_atomically
 from labelsieve.encoders.card import ModelCard
+from labelsieve.encoders.decoding import Preprocessing
 from labelsieve.encoders.session import as_metadata
-from labelsieve.training.quantising import Quantiser
+from labelsieve.encoders.text_model import TextCard
 
 
-def export(scorer: nn.Module, card: ModelCard, path: Path, quantiser: Quantiser | None = None) -> None:
-    sides = card.preprocessing
+def image_graph(network: nn.Module, sides: Preprocessing, output: str) -> onnx.ModelProto:
     free_axes = {0: Dim.DYNAMIC} | ({} if sides.min_side == sides.max_side else {2: Dim.DYNAMIC, 3: Dim.DYNAMIC})
     example = {"images": (torch.zeros(2, 3, sides.max_side, sides.max_side), free_axes)}
-    output = "probabilities" if card.cut else "embeddings"
-    write_graph(copy.deepcopy(scorer), example, output, as_metadata(asdict(card)), path, quantiser)
+    return graph_of(copy.deepcopy(network), example, output)
 
 
-def write_graph(
-    network: nn.Module,
-    inputs: dict[str, tuple[torch.Tensor, dict[int, Any]]],
-    output: str,
-    metadata: dict[str, str],
-    path: Path,
-    quantiser: Quantiser | None,
-) -> None:
+def graph_of(
+    network: nn.Module, inputs: dict[str, tuple[torch.Tensor, dict[int, Any]]], output: str
+) -> onnx.ModelProto:
     """`inputs` has, by name, an example and its free axes."""
     examples, free_axes = zip(*inputs.values(), strict=True)
     # The exporter reports on torchvision and on its own deprecations, neither of which a user can act on.
@@ -52,6 +46,9 @@ def write_graph(
     model = program.model_proto
     for node in model.graph.node:
         del node.metadata_props[:]  # stack traces, with the paths of the machine that trained it
-    model = quantiser(model) if quantiser else model
-    onnx.helper.set_model_props(model, metadata)
-    write_atomically(path, model.SerializeToString())
+    return model
+
+
+def write_model(graph: onnx.ModelProto, card: ModelCard | TextCard, path: Path) -> None:
+    onnx.helper.set_model_props(graph, as_metadata(asdict(card)))
+    write_atomically(path, graph.SerializeToString())

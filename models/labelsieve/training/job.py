@@ -1,29 +1,34 @@
 """The training job: decode, train by a recipe, fit the cut, export."""
 
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
+import onnx
 import torch
 
 from labelsieve.api.results import Skipped
-from labelsieve.arrays import Mask
+from labelsieve.arrays import Floats, Mask
 from labelsieve.cache import Computation
 from labelsieve.data.options import check_whole
 from labelsieve.encoders.card import ModelCard
+from labelsieve.encoders.model import ImageModel
 from labelsieve.errors import InputError
 from labelsieve.progress import Progress
 from labelsieve.tasks.classes.stored_cut import fit_stored_cut
+from labelsieve.threads import each_in_parallel
 from labelsieve.training import auto, paper
 from labelsieve.training.checkpoint import Checkpoint
 from labelsieve.training.devices import device_for, name_of
-from labelsieve.training.export import export
+from labelsieve.training.export import image_graph, write_model
 from labelsieve.training.recipe import Job, LossName
-from labelsieve.training.training_set import load_training_set
+from labelsieve.training.training_set import TrainingSet, load_training_set
 from labelsieve.version import __version__
 
 RECIPES = {"auto": auto, "paper": paper}
+_DIVERGED = "Training diverged; lower the learning rate, or leave it to the recipe."
 _TRAINING = Computation(("training/*.py",), ("torch",), is_by_processor=False)
 
 
@@ -73,8 +78,12 @@ def train(
     with torch.random.fork_rng(devices=[]):  # the caller's generator stays as it was
         torch.default_generator.manual_seed(seed)
         trained = chosen.train(training_set, job)
-    if not np.isfinite(trained.probabilities).all():
-        raise InputError("Training diverged; lower the learning rate, or leave it to the recipe.")
+    if not all(weights.isfinite().all() for weights in trained.scorer.state_dict().values()):
+        raise InputError(_DIVERGED)
+    graph = image_graph(trained.scorer, training_set.preprocessing, "probabilities")
+    graph = trained.quantiser(graph) if trained.quantiser else graph
+    if not np.isfinite(probabilities := _as_served(graph, training_set, progress)).all():
+        raise InputError(_DIVERGED)
 
     facts: dict[str, Any] = {
         "recipe": recipe,
@@ -84,13 +93,24 @@ def train(
         "device": used.type,
         "device_name": name_of(used),
     }
-    cut = fit_stored_cut(trained.probabilities, training_set.labels, list(training_set.classes))
+    cut = fit_stored_cut(probabilities, training_set.labels, list(training_set.classes))
     card = ModelCard(
         training_set.classes, training_set.preprocessing, cut, {**facts, **trained.facts, "version": __version__}
     )
-    export(trained.scorer, card, Path(output), trained.quantiser)
+    write_model(graph, card, Path(output))
     checkpoint.path.unlink(missing_ok=True)
     return TrainingReport(card, training_set.skipped)
+
+
+def _as_served(graph: onnx.ModelProto, images: TrainingSet, progress: Progress) -> Floats:
+    """The cut is fitted on what the file itself will say, which int8 has rounded."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_model(graph, ModelCard([], images.preprocessing, None, {}), path := Path(folder, "uncut.onnx"))
+        model, probabilities = ImageModel(path), np.empty((len(images), len(images.classes)))
+    for row, found in enumerate(each_in_parallel(lambda row: model.run(images.image(row)), range(len(images)))):
+        probabilities[row] = found
+        progress("Scoring", row + 1, len(images))
+    return probabilities
 
 
 def _check_options(recipe: str, loss: str, epochs: int | None, learning_rate: float | None, seed: int) -> None:

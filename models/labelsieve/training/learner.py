@@ -76,4 +76,4 @@ class Scorer(nn.Module):
     def forward(self, images: Tensor) -> Tensor:
         views = [images, images.flip(3)] if self.flips else [images]
         logits: Tensor = self.network(torch.cat(views))
-        return logits.unflatten(0, (len(views), -1)).mean(dim=0).softmax(dim=1)
+        return logits.reshape(len(views), -1, logits.shape[1]).mean(dim=0).softmax(dim=1)

@@ -5,7 +5,6 @@ The paper names no optimiser; this uses Adam. One thing is added: the exported w
 steps, because at batch size 1 the very last weights swing with the few images that came last.
 """
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
@@ -44,9 +43,4 @@ def train(images: TrainingSet, job: Job) -> Trained:
             job.progress("Training", step, epochs * len(images))
 
     scorer = nn.Sequential(averaged.module, nn.Softmax(dim=1)).eval()
-    probabilities = np.empty((len(images), len(images.classes)))
-    with torch.no_grad():
-        for index in range(len(images)):
-            probabilities[index] = scorer(batch_of(index))[0].cpu().numpy()
-            job.progress("Scoring", index + 1, len(images))
-    return Trained(scorer, probabilities, {"epochs": epochs, "learning_rate": learning_rate})
+    return Trained(scorer, {"epochs": epochs, "learning_rate": learning_rate})

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, one_hot
 
-from labelsieve.arrays import Floats, Mask
+from labelsieve.arrays import Mask
 from labelsieve.progress import Progress
 from labelsieve.training.checkpoint import Checkpoint
 from labelsieve.training.quantising import Quantiser
@@ -32,10 +32,9 @@ class Job:
 
 @dataclass(frozen=True)
 class Trained:
-    """`scorer` maps normalised images to probabilities; `probabilities` is its output on the training set."""
+    """`scorer` maps normalised images to probabilities."""
 
     scorer: nn.Module
-    probabilities: Floats
     facts: dict[str, str | int | float]
     quantiser: Quantiser | None = None
 

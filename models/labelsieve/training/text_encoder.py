@@ -2,7 +2,6 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,10 +11,9 @@ from torch import Tensor, nn
 from torch.export import Dim
 
 from labelsieve.encoders.hub import folder_with
-from labelsieve.encoders.session import as_metadata
 from labelsieve.encoders.text_model import TextCard
 from labelsieve.errors import InputError, ModelError
-from labelsieve.training.export import write_graph
+from labelsieve.training.export import graph_of, write_model
 from labelsieve.training.quantising import with_integer_products
 from labelsieve.version import __version__
 
@@ -53,7 +51,8 @@ def export_text_encoder(name: str, output: Path, *, int8: bool = False) -> None:
     facts: dict[str, str | int | float] = {"backbone": origin, "precision": "int8" if int8 else "float32"}
     card = TextCard(tokenizer, _pooling_of(name), facts | {"version": __version__})
     example = {"input_ids": (torch.ones(1, 9, dtype=torch.int64), {1: Dim.DYNAMIC})}
-    write_graph(_TokenVectors(network.float()), example, "tokens", as_metadata(asdict(card)), output, with_integer_products if int8 else None)
+    graph = graph_of(_TokenVectors(network.float()), example, "tokens")
+    write_model(with_integer_products(graph) if int8 else graph, card, output)
 
 
 def _pooling_of(name: str) -> Literal["mean", "first"]:

@@ -34,7 +34,7 @@ class RidgeScorer:
             return -float(np.vdot(scores, targets) / np.sqrt(float(squared_lengths(scores).sum()) + 1e-300))
 
         def fitted() -> list[Array]:
-            ridge = Ridge(self._columns, self._targets, is_trusted * 1.0, self._folds, self._penalties, loss)
+            ridge = Ridge(self._columns, self._targets, is_trusted.astype(float), self._folds, self._penalties, loss)
             return [ridge.predictions, np.array([ridge.penalty]), *ridge.coefficients]
 
         scores, chosen, *self._coefficients = kept_part(fitted)
@@ -60,7 +60,7 @@ class ColumnModels:
                 advance()
                 can_boost = trees.boosting_for(targets.shape[1])
                 self._boosted = trees.Boosting(*self._lesson, keeps_trees=has_others) if can_boost else None
-            self.tree_scores = _tree_scores(votes, self._boosted and self._boosted.scores)
+            self.tree_scores = _tree_scores(votes, self._boosted.scores if self._boosted else None)
             self._relevance = np.sqrt(importance / (points.std(axis=0) + 1e-9))
         count, sharpness = (_LANDMARKS_FOR_EMBEDDINGS, 1.0) if is_embedding else (_LANDMARKS_FOR_TABLES, 2.0)
         landmarks = points[generator(seed, "probe").permutation(len(points))[:count]] * self._relevance
@@ -77,7 +77,7 @@ class ColumnModels:
         ]
         if self._is_embedding:
             return scores
-        boosted = self._boosted and self._boosted.of_others(design.compressed, folds)
+        boosted = self._boosted.of_others(design.compressed, folds) if self._boosted else None
         return scores + _tree_scores(self._forest.votes(design.compressed, folds), boosted)
 
     @cached_property

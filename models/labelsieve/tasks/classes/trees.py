@@ -63,9 +63,7 @@ class Forest:
 class Boosting:
     """Its trees are small, so in a large table two folds teach them nearly as much as five."""
 
-    def __init__(
-        self, points: Floats, given: Indexes, class_count: int, folds: Indexes, *, keeps_trees: bool
-    ) -> None:
+    def __init__(self, points: Floats, given: Indexes, class_count: int, folds: Indexes, *, keeps_trees: bool) -> None:
         settings = {**(boosting_for(class_count) or {}), "keeps_trees": keeps_trees}
         if class_count == 2:
             settings.update(objective="binary", num_class=1)

@@ -41,7 +41,9 @@ def blocks_of(rows: Rows) -> Iterator[tuple[Indexes, Block]]:
             KernelRidge(table.content, None if groups is None else groups[members]) if table and table.content else None
         )
         design = cache(lambda: Design.of(with_calendar(table), rows.seed))  # type: ignore[arg-type]
-        has_others = is_first and block_count > 1 and not content and len(np.unique(folds[members])) == int(folds.max()) + 1
+        has_others = (
+            is_first and block_count > 1 and not content and len(np.unique(folds[members])) == int(folds.max()) + 1
+        )
 
         def forecaster_for(warp: Warp) -> Forecaster:
             if table:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -96,7 +97,7 @@ class Ensemble:
         leaves = int(np.clip(np.sqrt(len(labels)) / 2.2, 4, 96))
         rounds, rate, trees = (100, 0.15, 16) if is_last else (35, 0.3, 5)
         seed = int(self._rng.integers(2**31))
-        settings = {"learning_rate": rate, "num_leaves": leaves, "seed": seed}
+        settings: dict[str, Any] = {"learning_rate": rate, "num_leaves": leaves, "seed": seed}
         boosted = boost(points, labels, weights, folds, rounds, keeps_trees=keeps_trees, **settings)
         guide = curves[0].ridge.without_fold
         forest = Forest(points, guide, labels, weights, folds, trees, leaf_rows=2, seed=seed, keeps_trees=keeps_trees)
@@ -112,7 +113,7 @@ class Ensemble:
             return [votes.std(axis=1), np.average(errors[nearby], axis=1, weights=weights[nearby] + 1e-9)]
 
         def of_others(design: Design, labels: Floats, folds: Indexes) -> tuple[Forecast, Floats]:
-            linear, points = _beside(design, effects and effects.of_others(design, folds))
+            linear, points = _beside(design, effects.of_others(design, folds) if effects else None)
             members = [line.of_others(linear, folds)]
             members += [
                 one.of_others(kernel.columns(points), folds) for one, kernel in zip(curves, kernels, strict=True)
@@ -135,7 +136,7 @@ class Ensemble:
     def _with_category_effects(self, labels: Floats, weights: Floats) -> tuple[CategoryEffects | None, Floats, Floats]:
         design = self._design
         effects = CategoryEffects(design, labels, weights, self._influence, self._folds) if design.many_valued else None
-        linear, self.points = _beside(design, effects and effects.columns)
+        linear, self.points = _beside(design, effects.columns if effects else None)
         return effects, linear, self.points
 
     def _kernel(self, power: float, sharpness: float, landmarks: int = _LANDMARKS) -> Kernel:

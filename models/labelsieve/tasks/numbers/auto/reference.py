@@ -73,7 +73,9 @@ def blocks_against(referenced: Referenced, rows: Rows, cache: Cache) -> tuple[It
             disagreement = np.sqrt(np.mean((np.array(each[1:]) - middle) ** 2, axis=0))
             errors = np.abs(other.forward(labels[chosen]) - middle)
             errors = np.minimum(errors, np.quantile(errors[is_known], 0.95))
-            forest = Forest(points, lambda _: middle, errors, is_known * 1.0, folds, 10, leaf_rows=5, seed=rows.seed)
+            forest = Forest(
+                points, lambda _: middle, errors, is_known.astype(float), folds, 10, leaf_rows=5, seed=rows.seed
+            )
             return _Fixed(points, Forecast(middle, [np.minimum(disagreement, 1), forest.votes.mean(axis=1)]))
 
         cells = encoded.cells.values[chosen][:, ~table.is_category]
