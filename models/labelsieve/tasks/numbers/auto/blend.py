@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from labelsieve.arrays import Floats, Mask
+from labelsieve.tasks.numbers.auto.forecast import Forecast
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ def shares_in_blend(predictions: Floats, labels: Floats, weights: Floats) -> Flo
     return np.asarray(np.r_[shares[:-2], shares[-2] - shares[-1]])
 
 
-def blended(members: list[Fit], shares: Floats, labels: Floats, is_outlying: Mask) -> tuple[Floats, Floats]:
+def blended(members: list[Fit], shares: Floats, labels: Floats, is_outlying: Mask) -> Forecast:
     """The mix, and how far its members differ from it, with their own errors.
 
     The first member is the line and the last is the boosted trees. An outlying feature is either true, and the line
@@ -39,7 +40,7 @@ def blended(members: list[Fit], shares: Floats, labels: Floats, is_outlying: Mas
 
     choices = np.array([centre, members[0].predictions, members[-1].predictions])
     centre = np.where(is_outlying, np.abs(choices - labels).argmin(axis=0).choose(choices), centre)
-    return centre, np.minimum(disagreement, np.where(is_outlying, np.maximum(1, np.abs(centre)), np.inf))
+    return Forecast(centre, [np.minimum(disagreement, np.where(is_outlying, np.maximum(1, np.abs(centre)), np.inf))])
 
 
 def irls_weights(residuals: Floats, weights: Floats) -> Floats:

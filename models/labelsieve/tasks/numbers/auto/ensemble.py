@@ -15,6 +15,7 @@ from labelsieve.randomness import generator
 from labelsieve.tasks.numbers.auto.blend import Fit, blended, irls_weights, shares_in_blend
 from labelsieve.tasks.numbers.auto.forecast import Forecast
 from labelsieve.tasks.numbers.auto.forest import Forest
+from labelsieve.tasks.numbers.auto.models import Models, beside, influence_of
 from labelsieve.tasks.numbers.auto.regressors import (
     KERNEL_PENALTIES,
     LINEAR_PENALTIES,
@@ -23,8 +24,7 @@ from labelsieve.tasks.numbers.auto.regressors import (
     Regressor,
 )
 
-_LANDMARKS = 240
-_OUTLYING_DEVIATIONS = 8.0
+_LANDMARKS, _TREES = 240, 10
 # (the power of a column's importance that stretches it, the kernel's sharpness)
 _BROAD_KERNEL, _SHARP_KERNEL = (0.2, 1.0), (0.5, 4.0)
 
@@ -37,7 +37,7 @@ class Ensemble:
     ) -> None:
         self._content, self._has_others = content, has_others
         self._design, self._folds, self.points = design, folds, design.compressed
-        self._rng, self._influence = generator(seed, "ensemble"), _influence_of(design)
+        self._rng, self._influence = generator(seed, "ensemble"), influence_of(design)
         self._importance = np.ones(design.compressed.shape[1])
 
     def rough(self, labels: Floats, usable: Floats) -> Forecast:
@@ -79,52 +79,34 @@ class Ensemble:
                 Fit(trees.predictions),
             ]
             members[1:1] = self._of_content(labels, members[0], usable) if is_last else []
-            centre, disagreement = blended(members, self._shares(members, given, usable), given, self._influence < 1)
-        return Forecast(centre, [disagreement])
+            centre = (forecast := self._blend(members, given, usable)[0]).centre
+        return forecast
 
     def _refined(self, labels: Floats, weights: Floats, is_last: bool) -> Forecast:
-        trusted, folds, keeps_trees = (
-            labels[weights >= min(0.5, weights.max())],
-            self._folds,
-            is_last and self._has_others,
-        )
+        """A fit before the last only has to find the suspects, so it does with fewer models."""
+        trusted, folds = labels[weights >= min(0.5, weights.max())], self._folds
         given, (labels, weights) = labels, _clipped(labels, weights, trusted.min() - 3, trusted.max() + 3)
         effects, linear, points = self._with_category_effects(labels, weights)
         line = Regressor(linear, labels, weights * self._influence, folds, LINEAR_PENALTIES)
-        kernels = [self._kernel(*shape) for shape in (_BROAD_KERNEL, _SHARP_KERNEL)]
+        kernels = [self._kernel(*shape) for shape in (_BROAD_KERNEL, _SHARP_KERNEL)[: 1 + is_last]]
         curves = [Regressor(kernel.columns(points), labels, weights, folds, KERNEL_PENALTIES) for kernel in kernels]
-        # A large table repays larger trees.
-        leaves = int(np.clip(np.sqrt(len(labels)) / 2.2, 4, 96))
-        rounds, rate, trees = (100, 0.15, 16) if is_last else (35, 0.3, 5)
-        seed = int(self._rng.integers(2**31))
-        settings: dict[str, Any] = {"learning_rate": rate, "num_leaves": leaves, "seed": seed}
-        boosted = boost(points, labels, weights, folds, rounds, keeps_trees=keeps_trees, **settings)
-        guide = curves[0].ridge.without_fold
-        forest = Forest(points, guide, labels, weights, folds, trees, leaf_rows=2, seed=seed, keeps_trees=keeps_trees)
-        self._importance = boosted.importance + forest.importance[:-1] / forest.importance[:-1].sum()
-
         members = [line.fit, *self._of_content(labels, line.fit, weights), *(curve.fit for curve in curves)]
-        members += [Fit(forest.votes.mean(axis=1)), Fit(boosted.predictions)]
-        shares = self._shares(members, given, weights)
-        centre, disagreement = blended(members, shares, given, self._influence < 1)
-        errors = np.abs(labels - centre)
 
-        def among_neighbours(votes: Floats, nearby: Array) -> list[Floats]:
-            return [votes.std(axis=1), np.average(errors[nearby], axis=1, weights=weights[nearby] + 1e-9)]
-
-        def of_others(design: Design, labels: Floats, folds: Indexes) -> tuple[Forecast, Floats]:
-            linear, points = _beside(design, effects.of_others(design, folds) if effects else None)
-            members = [line.of_others(linear, folds)]
-            members += [
-                one.of_others(kernel.columns(points), folds) for one, kernel in zip(curves, kernels, strict=True)
-            ]
-            votes, nearby = forest.of_others(points, members[1].predictions, folds)
-            members += [Fit(votes.mean(axis=1)), Fit(boosted.of_others(points, folds))]
-            centre, disagreement = blended(members, shares, labels, _influence_of(design) < 1)
-            return Forecast(centre, [disagreement, *among_neighbours(votes, nearby)]), points
-
-        uncertainties = [disagreement, *among_neighbours(forest.votes, forest.neighbours)]
-        return Forecast(centre, uncertainties, of_others if keeps_trees else None)
+        leaves = int(np.clip(np.sqrt(len(labels)) / 2.2, 4, 96))  # a large table repays larger trees
+        rounds, rate = (70, 0.2) if is_last else (35, 0.3)
+        shared: dict[str, Any] = {"seed": int(self._rng.integers(2**31)), "keeps_trees": is_last and self._has_others}
+        boosted = boost(points, labels, weights, folds, rounds, learning_rate=rate, num_leaves=leaves, **shared)
+        self._importance = boosted.importance
+        if not is_last:
+            return self._blend([*members, Fit(boosted.predictions)], given, weights)[0]
+        forest = Forest(points, curves[0].ridge.without_fold, labels, weights, folds, _TREES, leaf_rows=2, **shared)
+        forecast, shares = self._blend(
+            [*members, Fit(forest.votes.mean(axis=1)), Fit(boosted.predictions)], given, weights
+        )
+        errors = np.abs(labels - forecast.centre)
+        models = Models(effects, line, kernels, curves, forest, boosted, shares, errors, weights)
+        uncertainties = forecast.uncertainties + models.among_neighbours(forest.votes, forest.neighbours)
+        return Forecast(forecast.centre, uncertainties, models.of_others if self._has_others else None)
 
     def _of_content(self, labels: Floats, line: Fit, weights: Floats) -> list[Fit]:
         """The line, and what the texts or images say of its residuals."""
@@ -136,29 +118,18 @@ class Ensemble:
     def _with_category_effects(self, labels: Floats, weights: Floats) -> tuple[CategoryEffects | None, Floats, Floats]:
         design = self._design
         effects = CategoryEffects(design, labels, weights, self._influence, self._folds) if design.many_valued else None
-        linear, self.points = _beside(design, effects.columns if effects else None)
+        linear, self.points = beside(design, effects.columns if effects else None)
         return effects, linear, self.points
 
     def _kernel(self, power: float, sharpness: float, landmarks: int = _LANDMARKS) -> Kernel:
         chosen = self.points[self._rng.permutation(len(self.points))[:landmarks]]
         return Kernel(chosen, (self._importance / self._importance.max()) ** power, sharpness)
 
-    def _shares(self, members: list[Fit], labels: Floats, weights: Floats) -> Floats:
+    def _blend(self, members: list[Fit], labels: Floats, weights: Floats) -> tuple[Forecast, Floats]:
+        """Also the members' shares."""
         predictions = np.column_stack([member.predictions for member in members])
-        return shares_in_blend(predictions, labels, weights * self._influence)
-
-
-def _influence_of(design: Design) -> Floats:
-    """Mallows' weights: a row with an outlying feature has no more say in a line than one at the bound."""
-    furthest = 2 * np.sinh(np.abs(design.compressed).max(axis=1) / 2)
-    return np.asarray(1 / np.maximum(1, furthest / _OUTLYING_DEVIATIONS) ** 2)
-
-
-def _beside(design: Design, effects: Floats | None) -> tuple[Floats, Floats]:
-    """The columns for lines, and those for trees and kernels."""
-    if effects is None:
-        return design.linear, design.compressed
-    return np.hstack([design.linear, effects]), np.hstack([design.compressed, effects])
+        shares = shares_in_blend(predictions, labels, weights * self._influence)
+        return blended(members, shares, labels, self._influence < 1), shares
 
 
 def _clipped(labels: Floats, weights: Floats, low: float, high: float) -> tuple[Floats, Floats]:

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from labelsieve.arrays import Array, Floats, Indexes, Mask
-from labelsieve.learning.boosting import MOST_COLUMNS_TO_TRY, shares_of
+from labelsieve.learning.boosting import MOST_COLUMNS_TO_TRY
 from labelsieve.learning.extra_trees import extra_tree
 from labelsieve.learning.folds import by_fold
 from labelsieve.threads import in_parallel
 
 _LEAST_WEIGHT = 0.1
-_NEIGHBOURS_A_TREE = 4
+_NEIGHBOURS = 48
 
 
 class _Leaves:
@@ -24,9 +24,9 @@ class _Leaves:
         self._rows = rows[order].astype(np.int32)
         self._starts = np.cumsum(np.bincount(leaves + 1, minlength=nodes + 1), dtype=np.int32)
 
-    def draw(self, wanted: Indexes, state: np.random.RandomState) -> Array:
+    def draw(self, wanted: Indexes, count: int, state: np.random.RandomState) -> Array:
         """A systematic sample of each wanted leaf. For an empty one it is a row of the next."""
-        shares = (np.arange(_NEIGHBOURS_A_TREE) + state.random((len(wanted), 1))) / _NEIGHBOURS_A_TREE
+        shares = (np.arange(count) + state.random((len(wanted), 1))) / count
         starts, ends = self._starts[wanted, None], self._starts[wanted + 1, None]
         return self._rows.take(starts + (shares * (ends - starts)).astype(np.intp), mode="clip")
 
@@ -50,29 +50,33 @@ class Forest:
         seed: int,
         keeps_trees: bool = False,
     ) -> None:
-        width, self._seed = points.shape[1] + 1, seed % 2**32
+        width, self._seed, self._draws = points.shape[1] + 1, seed % 2**32, _NEIGHBOURS // trees
         columns = min(MOST_COLUMNS_TO_TRY, int(np.ceil(0.6 * width)))
+        is_weighted = np.ptp(weights) > 0  # checking weights is much of a small tree's cost
         self.votes = np.empty((len(points), trees))
-        neighbours = np.empty((len(points), trees, _NEIGHBOURS_A_TREE), dtype=np.int32)
+        neighbours = np.empty((len(points), trees, self._draws), dtype=np.int32)
 
-        def fit(fold: int) -> tuple[Floats, list[tuple[Any, _Leaves]]]:
+        def fit(fold: int) -> list[tuple[Any, _Leaves]]:
             held: Mask = folds == fold
             singles = _singles(points, guide(fold))
             training = np.flatnonzero(~held & (weights >= min(_LEAST_WEIGHT, weights[~held].max())))
-            rows = np.asfortranarray(singles[training]), targets[training], weights[training] + 1e-9
-            state, importance, kept = np.random.RandomState([self._seed, fold]), np.zeros(width), []
+            rows = (
+                np.asfortranarray(singles[training]),
+                targets[training],
+                weights[training] + 1e-9 if is_weighted else None,
+            )
+            state, kept = np.random.RandomState([self._seed, fold]), []
             for position in range(trees):
                 tree = extra_tree(*rows, leaf_rows, columns, state)
                 reached = tree.apply(singles)
                 leaves = _Leaves(training, reached[training], tree.node_count)
                 self.votes[held, position] = tree.value[reached[held], 0, 0]
-                neighbours[held, position] = leaves.draw(reached[held], state)
-                importance += tree.compute_feature_importances(normalize=False)
+                neighbours[held, position] = leaves.draw(reached[held], self._draws, state)
                 kept += [(tree, leaves)] * keeps_trees
-            return importance, kept
+            return kept
 
-        importances, self._trees = zip(*in_parallel(fit, range(folds.max() + 1)), strict=True)
-        self.importance, self.neighbours = shares_of(sum(importances)), neighbours.reshape(len(points), -1)
+        self._trees = in_parallel(fit, range(folds.max() + 1))
+        self.neighbours = neighbours.reshape(len(points), -1)
 
     def of_others(self, points: Floats, guide: Floats, folds: Indexes) -> tuple[Floats, Array]:
         """Their votes, and their neighbours among the rows that were learnt from."""
@@ -82,7 +86,7 @@ class Forest:
             own, state, found = singles[rows], np.random.RandomState([self._seed, fold]), []
             for position, (tree, leaves) in enumerate(self._trees[fold]):
                 votes[rows, position] = tree.value[reached := tree.apply(own), 0, 0]
-                found.append(leaves.draw(reached, state))
+                found.append(leaves.draw(reached, self._draws, state))
             return np.hstack(found)
 
         return votes, by_fold(folds, of_fold)
@@ -94,7 +98,9 @@ class Forest:
 
         def of_fold(fold: int, rows: Indexes) -> Array:
             pool, state = np.flatnonzero(folds != fold), np.random.RandomState([self._seed, fold])
-            return np.hstack([_Leaves(pool, of[pool], nodes).draw(of[rows], state) for of, nodes in reached])
+            return np.hstack(
+                [_Leaves(pool, of[pool], nodes).draw(of[rows], self._draws, state) for of, nodes in reached]
+            )
 
         return by_fold(folds, of_fold)
 

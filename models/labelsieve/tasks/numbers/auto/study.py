@@ -123,9 +123,7 @@ def _finder(points: Floats, labels: Floats, causes: Causes, folds: Indexes, seed
     targets = np.column_stack([rankdata(labels), suspicion * (labels > centre), suspicion * (labels < centre)])
     targets /= targets.std(axis=0) + np.array([0, 0.1, 0.1])
     weights = np.ones(len(labels))
-    return Forest(
-        points, lambda _: centre, targets, weights, folds, 12, leaf_rows=5, seed=seed, keeps_trees=keeps_trees
-    )
+    return Forest(points, lambda _: centre, targets, weights, folds, 6, leaf_rows=5, seed=seed, keeps_trees=keeps_trees)
 
 
 def _misfit(residuals: Floats) -> Floats:
