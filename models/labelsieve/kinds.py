@@ -8,6 +8,7 @@ from scipy.stats import rankdata
 
 from labelsieve.api.results import Detection
 from labelsieve.arrays import Floats, Indexes
+from labelsieve.errors import InputError
 
 Kind = Literal["numbers", "grades", "classes", "tags"]
 
@@ -15,6 +16,11 @@ _MOST_CODES, _FEWEST_ROWS_A_CODE = 1000, 4
 _MOST_GRADES = 12
 _ROWS_TO_TRY, _FEWEST_ROWS_TO_TRY = 1500, 20
 _LEAD_OF_AN_ORDER, _LEAST_AGREEMENT = 0.1, 0.15
+
+
+def check_asked_kind(kind: str) -> None:
+    if kind not in ("auto", "numbers", "classes"):
+        raise InputError("kind is not usable; choose auto, numbers or classes.")
 
 
 def kind_of_numbers(labels: Floats, as_classes: Callable[[Indexes], Detection]) -> tuple[Kind, str]:

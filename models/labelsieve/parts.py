@@ -5,15 +5,15 @@ A computation asks for its parts in a fixed order, so its own key and a count na
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from labelsieve.arrays import Array
 from labelsieve.cache_entries import packed, unpacked
 from labelsieve.progress import steps
+from labelsieve.scoped import scoped
 from labelsieve.store import Cache, NoCache
 from labelsieve.threads import each_in_parallel
 
@@ -35,12 +35,12 @@ _journal: ContextVar[_Journal | None] = ContextVar("journal", default=None)
 
 
 def keeping_parts_in(store: Cache) -> AbstractContextManager[None]:
-    return _set(_store, None if isinstance(store, NoCache) else store)
+    return scoped(_store, None if isinstance(store, NoCache) else store)
 
 
 def resumable(key: str) -> AbstractContextManager[None]:
     store = _store.get()
-    return _set(_journal, None if store is None else _Journal(store, key))
+    return scoped(_journal, None if store is None else _Journal(store, key))
 
 
 def kept_part(compute: Callable[[], Sequence[Array]]) -> Sequence[Array]:
@@ -52,7 +52,7 @@ def kept_part(compute: Callable[[], Sequence[Array]]) -> Sequence[Array]:
     if journal.may_have_more and (found := journal.store.read([key])[0]) is not None:
         return list(unpacked(found).values())
     journal.may_have_more = False
-    with _set(_journal, None):
+    with scoped(_journal, None):
         arrays = compute()
     journal.unsaved[key] = packed({str(at): array for at, array in enumerate(arrays)})
     if journal.count > len(journal.unsaved) or time.monotonic() > journal.started + _SECONDS_WORTH_KEEPING:
@@ -71,12 +71,3 @@ def kept_parts(name: str, compute: Callable[[int], Sequence[Array]], count: int)
         return next(missing)
 
     return [kept_part(partial(next_missing, at)) for at in steps(name, range(count))]
-
-
-@contextmanager
-def _set(variable: ContextVar[Any], value: object) -> Iterator[None]:
-    token = variable.set(value)
-    try:
-        yield
-    finally:
-        variable.reset(token)

@@ -1,10 +1,12 @@
 """Telling the caller how far the work has come, from any depth of it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar
+
+from labelsieve.scoped import scoped
 
 Item = TypeVar("Item")
 # Is told a stage's name, its steps done, and its steps in all.
@@ -37,13 +39,8 @@ class _Listener:
 _listener: ContextVar[_Listener | None] = ContextVar("listener", default=None)
 
 
-@contextmanager
-def reporting_to(progress: Progress | None) -> Iterator[None]:
-    token = _listener.set(progress and _Listener(progress))
-    try:
-        yield
-    finally:
-        _listener.reset(token)
+def reporting_to(progress: Progress | None) -> AbstractContextManager[None]:
+    return scoped(_listener, progress and _Listener(progress))
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from labelsieve.data.cells import as_array, as_numbers, number_in
 from labelsieve.data.tag_labels import are_tags
 from labelsieve.data.times import dates_in
 from labelsieve.errors import InputError
-from labelsieve.kinds import Kind, kind_of_numbers, only_rows
+from labelsieve.kinds import Kind, check_asked_kind, kind_of_numbers, only_rows
 from labelsieve.limits import LIBRARY_LIMITS
 from labelsieve.pipeline import detect_label_noise, filter_regression
 
@@ -42,8 +42,7 @@ class LabelNoiseFilter(BaseEstimator):  # type: ignore[misc]
         self.seed = seed
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        if self.kind not in ("auto", "numbers", "classes"):
-            raise InputError("kind is not usable; choose auto, numbers or classes.")
+        check_asked_kind(self.kind)
         self.kind_ = self._kind_of(X, y) if self.kind == "auto" else self.kind
         options = {"groups": groups, "false_discovery_rate": self.false_discovery_rate, "top_k": self.top_k}
         self.result_: RegressionFilter | Detection

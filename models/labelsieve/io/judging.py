@@ -21,7 +21,7 @@ from labelsieve.io.images.image_set import ImageSet
 from labelsieve.io.labelled_table import LabelledTable
 from labelsieve.io.sources import Source
 from labelsieve.io.table_file import Values
-from labelsieve.kinds import Kind, kind_of_numbers, only_rows
+from labelsieve.kinds import Kind, check_asked_kind, kind_of_numbers, only_rows
 from labelsieve.phrases import quoted
 
 _Result = TypeVar("_Result", bound=Result)
@@ -82,8 +82,7 @@ def request_for(
 
 def _kind_of(source: Source, options: CheckOptions, run: Run, reference: Source | None) -> tuple[Kind, str]:
     table = source.table
-    if options.kind not in ("auto", "numbers", "classes"):
-        raise InputError("kind is not usable; choose auto, numbers or classes.")
+    check_asked_kind(options.kind)
     if table and options.kind in ("auto", "classes") and table.has_tags:
         return "tags", "each is a set"
     if options.kind != "auto":

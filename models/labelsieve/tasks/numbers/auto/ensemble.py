@@ -14,7 +14,7 @@ from labelsieve.parts import kept_part
 from labelsieve.randomness import generator
 from labelsieve.tasks.numbers.auto.blend import Fit, blended, irls_weights, shares_in_blend
 from labelsieve.tasks.numbers.auto.forecast import Forecast
-from labelsieve.tasks.numbers.auto.forest import Forest
+from labelsieve.tasks.numbers.auto.forest import ROWS_OF_A_SMALL_TABLE, Forest
 from labelsieve.tasks.numbers.auto.models import Models, beside, influence_of
 from labelsieve.tasks.numbers.auto.regressors import (
     KERNEL_PENALTIES,
@@ -24,7 +24,7 @@ from labelsieve.tasks.numbers.auto.regressors import (
     Regressor,
 )
 
-_LANDMARKS, _TREES = 240, 10
+_LANDMARKS = 240
 # (the power of a column's importance that stretches it, the kernel's sharpness)
 _BROAD_KERNEL, _SHARP_KERNEL = (0.2, 1.0), (0.5, 4.0)
 
@@ -92,14 +92,15 @@ class Ensemble:
         curves = [Regressor(kernel.columns(points), labels, weights, folds, KERNEL_PENALTIES) for kernel in kernels]
         members = [line.fit, *self._of_content(labels, line.fit, weights), *(curve.fit for curve in curves)]
 
-        leaves = int(np.clip(np.sqrt(len(labels)) / 2.2, 4, 96))  # a large table repays larger trees
-        rounds, rate = (70, 0.2) if is_last else (35, 0.3)
+        # A large table repays larger trees, and more of them.
+        leaves, is_large = int(np.clip(np.sqrt(len(labels)) / 2.2, 4, 96)), len(labels) > ROWS_OF_A_SMALL_TABLE
+        rounds, rate, trees = (35, 0.3, 0) if not is_last else (100, 0.15, 16) if is_large else (70, 0.2, 10)
         shared: dict[str, Any] = {"seed": int(self._rng.integers(2**31)), "keeps_trees": is_last and self._has_others}
         boosted = boost(points, labels, weights, folds, rounds, learning_rate=rate, num_leaves=leaves, **shared)
         self._importance = boosted.importance
         if not is_last:
             return self._blend([*members, Fit(boosted.predictions)], given, weights)[0]
-        forest = Forest(points, curves[0].ridge.without_fold, labels, weights, folds, _TREES, leaf_rows=2, **shared)
+        forest = Forest(points, curves[0].ridge.without_fold, labels, weights, folds, trees, leaf_rows=2, **shared)
         forecast, shares = self._blend(
             [*members, Fit(forest.votes.mean(axis=1)), Fit(boosted.predictions)], given, weights
         )

@@ -11,6 +11,8 @@ from labelsieve.learning.extra_trees import extra_tree
 from labelsieve.learning.folds import by_fold
 from labelsieve.threads import in_parallel
 
+# Up to here, fewer trees find as much.
+ROWS_OF_A_SMALL_TABLE = 5000
 _LEAST_WEIGHT = 0.1
 _NEIGHBOURS = 48
 

@@ -16,7 +16,7 @@ from labelsieve.progress import stage
 from labelsieve.tasks.numbers.auto.causes import Causes, causes_of, steps_of
 from labelsieve.tasks.numbers.auto.exchange import Exchange, exchanges_with
 from labelsieve.tasks.numbers.auto.forecast import Forecast, Forecaster
-from labelsieve.tasks.numbers.auto.forest import Forest
+from labelsieve.tasks.numbers.auto.forest import ROWS_OF_A_SMALL_TABLE, Forest
 from labelsieve.tasks.numbers.auto.mixture import fit_mixture
 from labelsieve.tasks.numbers.auto.warp import Warp, candidate_warps
 
@@ -122,8 +122,10 @@ def _finder(points: Floats, labels: Floats, causes: Causes, folds: Indexes, seed
     centre, suspicion = causes.mixture.bell.centre, causes.suspicion
     targets = np.column_stack([rankdata(labels), suspicion * (labels > centre), suspicion * (labels < centre)])
     targets /= targets.std(axis=0) + np.array([0, 0.1, 0.1])
-    weights = np.ones(len(labels))
-    return Forest(points, lambda _: centre, targets, weights, folds, 6, leaf_rows=5, seed=seed, keeps_trees=keeps_trees)
+    weights, trees = np.ones(len(labels)), 12 if len(labels) > ROWS_OF_A_SMALL_TABLE else 6
+    return Forest(
+        points, lambda _: centre, targets, weights, folds, trees, leaf_rows=5, seed=seed, keeps_trees=keeps_trees
+    )
 
 
 def _misfit(residuals: Floats) -> Floats:
