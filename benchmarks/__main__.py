@@ -26,6 +26,7 @@ NAMES = [
     "reading",
     "heavy_files",
     "scale",
+    "ten_million",
     "replicas",
     "page",
     "redis_faults",

@@ -83,7 +83,8 @@ def cleanlab_on(tables):
 
 @contextmanager
 def detection(request):
-    detect_label_noise([0, 1], probabilities=np.eye(2))  # loads the modules
+    request = request | ({"model": TextModel(request["model"])} if "model" in request else {})
+    detect_label_noise(["a", "b"] * 5, texts=list("abcdefghij"))  # loads the modules
     yield lambda: detect_label_noise(**request)
 
 
@@ -108,13 +109,6 @@ def cleanlab_flags(request):
 def cleanlab_detection(request):
     cleanlab_flags({"labels": np.array([0, 1] * 5), "probabilities": np.eye(2)[[0, 1] * 5]})  # loads the modules
     yield lambda: cleanlab_flags(request)
-
-
-@contextmanager
-def text_detection(texts, labels, encoder):
-    model = TextModel(encoder)
-    detect_label_noise(labels[:50], texts=texts[:50], model=model)  # loads the modules
-    yield lambda: detect_label_noise(labels, texts=texts, model=model)
 
 
 def eager_encoder():

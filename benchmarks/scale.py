@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from benchmarks import contenders
-from benchmarks.common import save_plot, show, subplots
+from benchmarks import contenders, jobs
+from benchmarks.common import flipped, save_plot, show, subplots
 from benchmarks.embeddings import backbone_file
+from benchmarks.interfaces import with_model
 from benchmarks.speed import cifar
 from benchmarks.timing import cost_of
 from labelsieve.local.backbones import SIZE
@@ -13,13 +14,38 @@ from labelsieve.local.backbones import SIZE
 ROWS, IMAGES = (10_000, 100_000, 1_000_000), (1000, 10_000)
 
 
-def table(rows):
-    """20 columns that mix five hidden ones, as measurements do. A twentieth of the labels are wrong."""
-    rng = np.random.default_rng(0)
+def _columns(rows, rng):
+    """20 that mix five hidden ones, as measurements do; and the hidden ones."""
     hidden = rng.normal(size=(rows, 5))
-    features = hidden @ np.random.default_rng(1).normal(size=(5, 20)) + rng.normal(0, 0.05, (rows, 20))
+    return hidden @ np.random.default_rng(1).normal(size=(5, 20)) + rng.normal(0, 0.05, (rows, 20)), hidden
+
+
+def table(rows, seed=0):
+    """A twentieth of the labels are wrong."""
+    features, hidden = _columns(rows, rng := np.random.default_rng(seed))
     labels = hidden[:, 0] + np.sin(2 * hidden[:, 1]) + hidden[:, 2] * hidden[:, 3] + rng.normal(0, 0.2, rows)
     return features, labels + (rng.random(rows) < 0.05) * rng.normal(0, 5, rows)
+
+
+def class_table(rows, seed=0):
+    features, hidden = _columns(rows, rng := np.random.default_rng(seed))
+    return features, np.array(list("abcde"))[flipped(hidden.argmax(axis=1), 0.05, False, rng)]
+
+
+def other_defaults():
+    """In-process, so each memory figure includes the libraries and the input."""
+    makers = {jobs.classes: 10_000, jobs.embeddings: 3000, jobs.probabilities: 100_000, jobs.tag_sets: 6000}
+    makers |= {jobs.votes: 30_000, jobs.texts: 500}
+    figures = {}
+    for make, rows in makers.items():
+        requests = (with_model(make(count).request, str) for count in (rows, 10 * rows))
+        small, large = (cost_of(contenders.detection, request) for request in requests)
+        figures[make.__name__.replace("_", " "), f"{rows:,}"] = {
+            "seconds": f"{small.seconds:.3g} / {large.seconds:.3g}",
+            "growth": large.seconds / small.seconds,
+            "peak MiB": f"{small.peak_mb:,.0f} / {large.peak_mb:,.0f}",
+        }
+    show("Ten times the rows", pd.DataFrame(figures).T.rename_axis(["job", "rows"]), digits=1)
 
 
 def costs():
@@ -38,6 +64,7 @@ def run():
     figures["growth"] = figures.seconds / figures.groupby("method").seconds.shift()
     show("Scale, over gRPC", figures.set_index("method").astype({"peak_mb": int}), digits=2)
     plot(figures)
+    other_defaults()
 
 
 def plot(figures):

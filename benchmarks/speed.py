@@ -70,8 +70,9 @@ def banking():
 
 
 def texts():
-    _, request = banking()
-    ours, theirs = (contenders.text_detection, *request, text_encoder_file()), (contenders.eager_texts, *request)
+    _, (texts, labels) = banking()
+    ours = contenders.detection, {"labels": labels, "texts": texts, "model": text_encoder_file()}
+    theirs = contenders.eager_texts, texts, labels
     yield "5,000 texts in 77 classes", "eager torch, then the same", *costs_in_turns(ours, theirs, turns=2)
 
 

@@ -69,7 +69,7 @@ def _with_categories_as_text(column: Any) -> Any:
 def _key_names(keys: Any, name: str) -> NDArray[Any]:
     """Long ids travel as text, since doubles would merge them."""
     array = as_array(exact_cells(keys), name)
-    if array.dtype.kind in "uO":
+    if array.dtype.kind in "uO" and any(hasattr(kind, "__index__") for kind in set(map(type, array.flat))):
         array = array.astype(object)
         for position, cell in enumerate(array.flat):
             if hasattr(cell, "__index__") and abs(int(cell)) > _LARGEST_EXACT_INTEGER:

@@ -75,7 +75,7 @@ class LabelNoiseFilter(BaseEstimator):  # type: ignore[misc]
         def as_classes(rows: Indexes) -> Detection:
             return detect_label_noise(only_rows(numbers, rows), features=X, seed=self.seed)
 
-        kind, reason = kind_of_numbers(numbers, as_classes)
+        kind, reason, _ = kind_of_numbers(numbers, as_classes)
         if kind == "grades":
             warnings.warn(f"The labels are judged as numbers, since {reason}; set kind to settle it.", stacklevel=3)
         return kind

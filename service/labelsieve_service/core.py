@@ -9,6 +9,7 @@ from labelsieve.api.requests import Answer, Request
 from labelsieve.api.results import Detection, Embeddings, RegressionFilter, Result
 from labelsieve.context import Context
 from labelsieve.encoders.images import encode_images
+from labelsieve.encoders.inputs import NO_IMAGES, NO_TEXTS
 from labelsieve.encoders.text_model import TextModel
 from labelsieve.encoders.texts import embed_texts
 from labelsieve.encoders.white_levels import UNKNOWN
@@ -36,10 +37,10 @@ class Core:
         model = self._with_models(request).model
         if isinstance(model, TextModel):
             if request.texts is None:
-                raise InputError("model is a text encoder, and there are no texts; leave it out, or send texts.")
+                raise InputError(NO_TEXTS)
             return embed_texts(request.texts, model, self.context)
         if request.texts is not None:
-            raise InputError("model is for images, and there are none; leave it out, or send images.")
+            raise InputError(NO_IMAGES)
         if model and not model.is_backbone and request.labels is not None:
             return self.run(request)
         if len(white_levels) not in (0, 2) or not all(map(math.isfinite, white_levels)):

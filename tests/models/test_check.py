@@ -85,6 +85,14 @@ def test_the_clients_results_have_frames_too_and_a_result_prints_short_and_pickl
     assert pickle.loads(pickle.dumps(here)).to_frame().query("flagged").index.tolist() == ["F9"]
 
 
+def test_probabilities_in_another_order_are_refused_unless_their_index_only_counts():
+    probabilities, labels, wrong = samples.predictions(wrong=10)
+    labels, counted = pd.Series(labels, index=np.arange(600) + 7), pd.DataFrame(probabilities)
+    assert labelsieve.detect_label_noise(labels, probabilities=counted).doubtful[wrong].all()
+    with pytest.raises(InputError, match="probabilities has another index than labels"):
+        labelsieve.detect_label_noise(labels, probabilities=counted.set_index(labels.index)[::-1])
+
+
 def test_labels_on_another_index_are_refused(service):
     features, shuffled = FLATS.drop(columns="price"), FLATS.price.sort_values()
     for call in (labelsieve.filter_regression, check):

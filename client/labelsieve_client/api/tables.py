@@ -48,7 +48,13 @@ def index_mismatch(request: Any) -> str | None:
 
 def _indexes_of(request: Any) -> dict[str, Any]:
     names = "features", "labels", "texts", "groups", "items", "sources", "reference"
-    return {name: one.index for name in names if hasattr(one := getattr(request, name), "iloc")}
+    indexes = {name: one.index for name in names if hasattr(one := getattr(request, name), "iloc")}
+    # A frame that was made from a model's output has 0, 1, 2... for an index, which says nothing of its order.
+    for name in ("predictions", "probabilities", "confirmed", "images"):
+        one = vars(request).get(name)
+        if one is not None and hasattr(one, "iloc") and one.index.tolist() != list(range(len(one))):
+            indexes[name] = one.index
+    return indexes
 
 
 def report_columns(result: Any) -> dict[str, Any]:

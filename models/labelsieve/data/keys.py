@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from labelsieve.api.arrays import exact_cells
 from labelsieve.api.results import ClassValue
@@ -43,6 +44,9 @@ def read_keys(values: Any, field: str, rows: int, limits: Limits, *, are_gaps_on
         return None
     column = as_column(exact_cells(values), field, "send one name or number for each row", limits)
     check_length(field, len(column), rows)
+    if column.dtype.kind in "iu":
+        coded = pa.array(column).dictionary_encode()
+        return Keys(coded.indices.to_numpy().astype(np.intp), list(map(_as_name, coded.dictionary.to_pylist())))
     numbered: dict[object, int] = {}
     codes = np.empty(rows, dtype=np.intp)
     for row, key in enumerate(column.tolist()):

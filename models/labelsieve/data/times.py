@@ -37,7 +37,7 @@ def as_times(seconds: Floats, kind: TimeKind) -> Array:
     return np.asarray(np.datetime64(0, "us") + microseconds if kind == "date" else microseconds)
 
 
-def as_texts(seconds: Floats, kind: TimeKind, has_time_of_day: bool) -> Array:
+def format_times(seconds: Floats, kind: TimeKind, has_time_of_day: bool) -> Array:
     """To the second, with None for a gap. Dates are ISO 8601, in UTC where they had a zone."""
     present, texts = seconds[~np.isnan(seconds)].clip(-1e12, 1e12).round(), np.full(len(seconds), None)
     if kind == "date":

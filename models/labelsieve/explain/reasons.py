@@ -5,16 +5,17 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from scipy.stats import rankdata
 
 from labelsieve.api.declaration import name_of
 from labelsieve.api.results import Detection, Explanation, NoiseEstimate, Result
-from labelsieve.arrays import Floats
+from labelsieve.arrays import Floats, Indexes
 from labelsieve.data.columns import Kind, column_name, kind_of, numbers_of
 from labelsieve.data.dataset import Dataset
 from labelsieve.data.numeric_labels import NumericLabels
 from labelsieve.data.tag_labels import TagLabels
-from labelsieve.data.times import DAY, as_texts
+from labelsieve.data.times import DAY, format_times
 from labelsieve.explain.similar import likeness
 from labelsieve.phrases import quoted
 
@@ -26,7 +27,7 @@ _UNDONE = {
 }
 _NOT_UNDONE = {"default": "one value typed in many times", "shift": "in a block of labels that slid to other rows"}
 _TAG_PROBLEMS = {"missing": "lacks {}", "extra": "should not have {}"}
-_OUTPUTS_OF_CLASSES = 8
+_OUTPUTS_OF_CLASSES, _ROWS_TO_POLL = 8, 20_000
 
 # From a row and the name for those like it, the sentence.
 _Reason = Callable[[int, str], str]
@@ -45,29 +46,33 @@ def explanations(dataset: Dataset[Any], result: Result, seed: int) -> list[Expla
         outputs = _class_outputs(dataset, result)
     is_trusted = dataset.judged & (~result.doubtful if dataset.reference is None else dataset.reference)
     found = likeness(dataset, doubtful, is_trusted, np.nan_to_num(outputs), seed)
-    return [
-        Explanation(row, reason(row, _those_like(dataset, row, found.columns)), similar)
-        for row, similar in zip(doubtful.tolist(), found.similar, strict=True)
-    ]
+    described = zip(doubtful.tolist(), _those_like(dataset, doubtful, found.columns), found.similar, strict=True)
+    return [Explanation(row, reason(row, others), similar) for row, others, similar in described]
 
 
-def _those_like(dataset: Dataset[Any], row: int, columns: list[int]) -> str:
+def _those_like(dataset: Dataset[Any], rows: Indexes, columns: list[int]) -> list[str]:
     if dataset.items is not None:
-        return "its item's labels"
+        return ["its item's labels"] * len(rows)
     things = "images" if dataset.embeddings else "texts" if dataset.texts and dataset.features is None else "rows"
-    cells = [f"{column_name(dataset.features, at)} {_cell(dataset, row, at)}" for at in columns]
-    return f"{things} like it" + (f" ({', '.join(cells)})" if cells else "")
+    if not columns:
+        return [f"{things} like it"] * len(rows)
+    cells = zip(*(_named_cells(dataset.features, at, rows) for at in columns), strict=True)
+    return [f"{things} like it ({', '.join(some)})" for some in cells]
 
 
-def _cell(dataset: Dataset[Any], row: int, column: int) -> str:
-    assert dataset.features is not None
-    value = dataset.features.column(column).slice(row, 1)
-    if kind_of(value) is Kind.CATEGORY:
-        return "missing" if value.null_count else quoted(value[0].as_py())
-    [[number]] = seconds = numbers_of(value)
-    if np.isnan(number):
-        return "missing"
-    return as_texts(seconds[0], "date", number % DAY > 0)[0] if kind_of(value) is Kind.TIME else f"{number:,.6g}"
+def _named_cells(features: pa.Table, at: int, rows: Indexes) -> list[str]:
+    name, cells = column_name(features, at), features.column(at).take(rows)
+    kind = kind_of(cells)
+
+    def text(cell: Any) -> str:
+        if cell is None or cell != cell:
+            return "missing"
+        if kind is Kind.TIME:
+            return str(format_times(np.array([cell]), "date", cell % DAY > 0)[0])
+        return quoted(cell) if kind is Kind.CATEGORY else f"{cell:,.6g}"
+
+    values = cells.to_pylist() if kind is Kind.CATEGORY else numbers_of(cells)[:, 0].tolist()
+    return [f"{name} {text(cell)}" for cell in values]
 
 
 def _of_a_number(dataset: Dataset[NumericLabels], result: NoiseEstimate) -> _Reason:
@@ -75,12 +80,12 @@ def _of_a_number(dataset: Dataset[NumericLabels], result: NoiseEstimate) -> _Rea
     has_time_of_day = bool(np.nanmax(labels % DAY))
 
     def text(value: float, form: str = ",.12g") -> str:
-        return as_texts(np.array([value]), time_kind, has_time_of_day)[0] if time_kind else format(value, form)
+        return format_times(np.array([value]), time_kind, has_time_of_day)[0] if time_kind else format(value, form)
 
     def reason(row: int, others: str) -> str:
         label, lower, upper, slip = labels[row], result.lower[row], result.upper[row], result.slip[row]
         # Enough digits to tell the interval's ends apart, and no more.
-        decimals = int(np.clip(1 - np.floor(np.log10((upper - lower) or abs(upper) or 1)), 0, 12))
+        decimals = int(min(max(1 - np.floor(np.log10((upper - lower) or abs(upper) or 1)), 0), 12))
         usual = " to ".join(text(end, f",.{decimals}f") for end in sorted({lower, upper}))
         # The interval is no evidence where it holds the label, or rests on the other half of an exchange.
         is_evidence = not slip or (slip != "exchange" and not lower <= label <= upper)
@@ -102,7 +107,7 @@ def _of_a_number(dataset: Dataset[NumericLabels], result: NoiseEstimate) -> _Rea
 def _column_holding(dataset: Dataset[Any], row: int, value: float) -> str:
     """Of the columns with that value in the row, the one in which it is most extreme."""
     extremity = {
-        column_name(dataset.features, at): abs((column.to_numpy() < value).mean() - 0.5)
+        column_name(dataset.features, at): abs((column[:_ROWS_TO_POLL].to_numpy() < value).mean() - 0.5)
         for at, column in enumerate(dataset.features.columns if dataset.features else ())
         if kind_of(column) is Kind.NUMBER and column[row].as_py() == value
     }

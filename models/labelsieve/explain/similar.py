@@ -15,7 +15,8 @@ from labelsieve.randomness import generator
 from labelsieve.threads import in_parallel, single_threaded_blas
 
 _SIMILAR_ROWS, _TREES = 3, 20
-_MOST_TRUSTED, _ROWS_FOR_IMPORTANCE, _ROWS_AT_ONCE = 20_000, 2000, 500
+_TRUSTED_ROWS, _MOST_PAIRS = (2000, 20_000), 10**9
+_ROWS_FOR_IMPORTANCE, _ROWS_AT_ONCE = 2000, 500
 _COLUMNS_TO_NAME, _LEAST_SHARE_TO_NAME = 2, 0.25
 
 
@@ -33,7 +34,9 @@ def likeness(dataset: Dataset[Any], doubtful: Indexes, is_trusted: Mask, outputs
         by_code = [rows for _, rows in dataset.items.members()]
         others = (by_code[code] for code in dataset.items.codes[doubtful])
         return Likeness([rows[is_trusted[rows]][:_SIMILAR_ROWS].tolist() for rows in others], [])
-    trusted = generator(seed, "similar").permutation(np.flatnonzero(is_trusted))[:_MOST_TRUSTED]
+    trusted = generator(seed, "similar").permutation(np.flatnonzero(is_trusted))[
+        : np.clip(_MOST_PAIRS // len(doubtful), *_TRUSTED_ROWS)
+    ]
     if not len(trusted):
         return Likeness([[] for _ in doubtful], [])
     rows, known, columns = np.r_[trusted, doubtful], len(trusted), []

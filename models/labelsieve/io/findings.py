@@ -10,7 +10,7 @@ import numpy as np
 from labelsieve.api.requests import Answer
 from labelsieve.api.results import Detection, Explanation, Notice, RegressionFilter
 from labelsieve.arrays import Array
-from labelsieve.data.times import DAY, TimeKind, as_texts
+from labelsieve.data.times import DAY, TimeKind, format_times
 from labelsieve.io.images.image_set import ImageFiles
 from labelsieve.io.labelled_table import ColumnUse, LabelledTable
 from labelsieve.io.sources import Source
@@ -84,7 +84,7 @@ class Findings(Generic[Answer]):
         if self.has_tags:
             separator = (self.table and self.table.tag_separator) or "|"
             return np.array([None if tags is None else separator.join(tags) for tags in values], dtype=object)
-        return values if self.time_kind is None else as_texts(values, self.time_kind, self._has_time_of_day)
+        return values if self.time_kind is None else format_times(values, self.time_kind, self._has_time_of_day)
 
     @cached_property
     def explanations(self) -> dict[int, Explanation]:

@@ -21,7 +21,7 @@ from labelsieve.io.images.image_set import ImageSet
 from labelsieve.io.labelled_table import LabelledTable
 from labelsieve.io.sources import Source
 from labelsieve.io.table_file import Values
-from labelsieve.kinds import Kind, check_asked_kind, kind_of_numbers, only_rows
+from labelsieve.kinds import Choice, check_asked_kind, kind_of_numbers, only_rows
 from labelsieve.phrases import quoted
 
 _Result = TypeVar("_Result", bound=Result)
@@ -70,34 +70,36 @@ def judge_source(
 
 def request_for(
     source: Source, options: CheckOptions, run: Run, reference: Source | None = None
-) -> tuple[FilterRequest | DetectRequest, Kind, str]:
-    """The request that suits the labels, their kind, and the reason for it."""
-    kind, reason = _kind_of(source, options, run, reference)
-    request = FilterRequest if kind in ("numbers", "grades") else DetectRequest
+) -> tuple[FilterRequest | DetectRequest, Choice]:
+    """The request that suits the labels."""
+    choice = _kind_of(source, options, run, reference)
+    request = FilterRequest if choice.kind in ("numbers", "grades") else DetectRequest
     for name, only_for in (("method", FilterRequest), ("threshold", DetectRequest)):
         if request is not only_for and getattr(options, name) != getattr(CheckOptions, name):
-            raise InputError(f"{name} does not apply to {kind}; leave it out.")
-    return request(**{one.name: getattr(options, one.name) for one in fields(request.options_type)}), kind, reason
+            raise InputError(f"{name} does not apply to {choice.kind}; leave it out.")
+    return request(**{one.name: getattr(options, one.name) for one in fields(request.options_type)}), choice
 
 
-def _kind_of(source: Source, options: CheckOptions, run: Run, reference: Source | None) -> tuple[Kind, str]:
+def _kind_of(source: Source, options: CheckOptions, run: Run, reference: Source | None) -> Choice:
     table = source.table
     check_asked_kind(options.kind)
     if table and options.kind in ("auto", "classes") and table.has_tags:
-        return "tags", "each is a set"
+        return Choice("tags", "each is a set", is_a_guess=False)
     if options.kind != "auto":
-        return options.kind, "that was asked for"
+        return Choice(options.kind, "that was asked for", is_a_guess=False)
     if table is None:
-        return "classes", "they are names"
+        return Choice("classes", "they are names", is_a_guess=False)
     table = table.joined_with(reference.table) if reference and reference.table else table
     values = table.parsed_labels
     if values.time_kind:
-        return "numbers", f"they are {values.time_kind}s"
+        return Choice("numbers", f"they are {values.time_kind}s", is_a_guess=False)
     if table.file.is_codes(table.label_column) or not table.file.is_mostly_numbers(table.label_column):
-        return "classes", "they are names"
+        return Choice("classes", "they are names", is_a_guess=False)
     numbers = table.numeric_labels()
     if (options.method != DEFAULT_METHOD or options.threshold is not None) and not np.nansum(numbers % 1):
-        return "numbers" if options.threshold is None else "classes", "an option applies to those alone"
+        return Choice(
+            "numbers" if options.threshold is None else "classes", "an option applies to those alone", is_a_guess=False
+        )
 
     def as_classes(rows: Indexes) -> Detection:
         _, _, data = _prepared(source, reference, is_for_classes=False)

@@ -73,6 +73,10 @@ class LabelledTable:
         columns = self.file.label_columns
         return [self.label_name] if columns is None else [self.file.whole.names[at] for at in np.unique(columns)]
 
+    @property
+    def has_items(self) -> bool:
+        return "item" in self._keys
+
     def keys(self, use: str) -> list[str | None] | None:
         """Each row's groups, item or source. An item's name is an id, and is taken as it is written."""
         if use not in self._keys:
@@ -104,7 +108,7 @@ class LabelledTable:
     @property
     def id_column(self) -> int | None:
         """The first that is named as one or, failing that, has a short text of its own in each row."""
-        if "item" in self._keys:
+        if self.has_items:
             return self._keys["item"]
         others = [at for at in range(len(self.file.names)) if at not in (self.label_column, *self._keys.values())]
         named = (at for at in others if self._is_named_as_an_id(at) and not holds_files(self.file.grid.columns[at]))
@@ -144,7 +148,7 @@ class LabelledTable:
         if sum(is_number(name) and ("." in name or "," in name) for name in distinct) > 20:
             raise InputError(f"Column {self.label_name!r} holds measurements, not classes; use `labelsieve filter`.")
         codes = {name for name in distinct if folded(name) in self._missing_words}
-        return [None if name in codes else name for name in names]
+        return [None if name in codes else name for name in names] if codes else names
 
     @cached_property
     def has_tags(self) -> bool:
@@ -177,7 +181,7 @@ class LabelledTable:
     def _sorted_columns(self) -> list[_Sorted]:
         """With nothing else to judge by, single words and names are text too."""
         found = [self._sorted(column, name) for column, name in enumerate(self.file.names)]
-        if self._keys.get("item") is None and not any(parts for _, parts in found) and not self.has_images:
+        if not self.has_items and not any(parts for _, parts in found) and not self.has_images:
             for at, (use, _) in enumerate(found):
                 if use.note == _ALL_DIFFERENT and not self._is_named_as_an_id(at):
                     found[at] = ColumnUse(use.name, "text"), [self.file.texts(at)]

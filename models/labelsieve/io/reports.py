@@ -1,6 +1,5 @@
 """The files that findings are written to."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -12,12 +11,14 @@ import pyarrow as pa
 from labelsieve.api.results import Detection, RegressionFilter
 from labelsieve.api.tables import numbered, report_columns
 from labelsieve.arrays import spread
+from labelsieve.data.keys import read_keys
 from labelsieve.errors import InputError
 from labelsieve.io.csv_writer import as_csv
 from labelsieve.io.findings import Flagging
 from labelsieve.io.grid import CsvStyle
 from labelsieve.io.images.image_set import ImageSet
 from labelsieve.io.labelled_table import LabelledTable
+from labelsieve.limits import LIBRARY_LIMITS
 from labelsieve.phrases import listed
 
 NO_ITEMS = "A consensus needs several labels for an item; give --item, or --label for each annotator."
@@ -41,10 +42,10 @@ def consensus(findings: Flagging) -> bytes:
     result, items = findings.result, findings.table and findings.table.keys("item")
     if not items:
         raise InputError(NO_ITEMS)
-    votes = defaultdict(list)
-    for row in np.flatnonzero(~np.isnan(result.score)).tolist():
-        votes[items[row] or row].append(row)
-    firsts = np.array([rows[0] for rows in votes.values()], dtype=np.intp)
+    rows, names = np.flatnonzero(~np.isnan(result.score)), read_keys(items, "items", len(items), LIBRARY_LIMITS)
+    assert names is not None
+    votes = names.take(~np.isnan(result.score))
+    firsts = rows[votes.first_rows]
     columns: dict[str, Any] = {
         "item": np.array(items, dtype=object)[firsts],
         "consensus": findings.as_cells(result.suggested[firsts]),
@@ -54,8 +55,8 @@ def consensus(findings: Flagging) -> bytes:
     else:
         columns |= {end: findings.as_cells(getattr(result, end)[firsts]) for end in ("lower", "upper")}
         doubt = (result.upper - result.lower)[firsts]
-    columns["votes"] = np.array(list(map(len, votes.values())))
-    columns["doubtful"] = np.array([result.doubtful[rows].sum() for rows in votes.values()])
+    columns["votes"] = np.bincount(votes.codes)
+    columns["doubtful"] = np.bincount(votes.codes, result.doubtful[rows]).astype(int)
     order = np.lexsort((-columns["doubtful"], -doubt))
     return as_csv([(name, values[order]) for name, values in columns.items()])
 

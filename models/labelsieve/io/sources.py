@@ -11,7 +11,7 @@ from labelsieve.api.results import Notice
 from labelsieve.errors import InputError
 from labelsieve.io.class_names import class_names
 from labelsieve.io.images.image_set import ImageFiles, ImageSet, files_in, splits_in
-from labelsieve.io.images.lists import ImageColumns
+from labelsieve.io.images.lists import JUDGED_WITHOUT, ImageColumns
 from labelsieve.io.labelled_table import LabelledTable
 from labelsieve.io.options import TableOptions
 from labelsieve.io.table_file import TableFile, read_table_file
@@ -71,7 +71,7 @@ def read_image_set(path: Path, label: str | None = None, options: TableOptions |
     source = read_source(path, label, options or TableOptions())
     if source.images is None:
         cause = source.warnings[0].message if source.warnings else "No column names images; name one with --images."
-        raise InputError(cause.removesuffix(" The other columns were judged instead."))
+        raise InputError(cause.removesuffix(JUDGED_WITHOUT))
     return _with_classes(source)
 
 

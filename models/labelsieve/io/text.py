@@ -49,10 +49,8 @@ class TextFile:
     def line_count(self) -> int:
         return len(self.starts) - 1
 
-    def lines(self, first: int = 1) -> Iterator[str]:
-        stream = io.BytesIO(self.utf8)
-        stream.seek(self.starts[first - 1])
-        return io.TextIOWrapper(stream, "utf-8", newline="")
+    def lines(self) -> Iterator[str]:
+        return io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8", newline="")
 
     def line(self, number: int) -> str:
         return self.utf8[self.starts[number - 1] : self.starts[number]].decode()

@@ -64,7 +64,7 @@ def check(
 
     source = _source_of(table, label, reading)
     known = None if reference is None else _reference_of(reference, label, table, reading)
-    request, kind, reason = request_for(source, checking, run_here, known)
+    request, (kind, reason, _) = request_for(source, checking, run_here, known)
     findings: Flagging = judge_source(source, replace(request, explain=True), run_here, known)
     labels, result = findings.labels, findings.result
     if findings.time_kind:

@@ -105,7 +105,9 @@ class Items:
 
     @cached_property
     def _label_hashes(self) -> Hashes:
-        return hashes_of(map(name_of, self.labels))
+        names = list(map(name_of, self.labels))
+        codes = {name: code for code, name in enumerate(dict.fromkeys(names))}
+        return hashes_of(codes)[list(map(codes.__getitem__, names))]
 
     @cached_property
     def _by_content(self) -> tuple[np.ndarray, Hashes]:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from labelsieve.arrays import Floats
-from labelsieve.data.times import DAY, as_texts
+from labelsieve.data.times import DAY, format_times
 from labelsieve.io.dates import durations_from
 from labelsieve.review.corrections import Label, LabelKind
 
@@ -18,7 +18,7 @@ _SHARE_OF_LABELS = 0.95
 def labels_of_numbers(numbers: Floats, kind: LabelKind, digits: int) -> list[str]:
     if kind == "numbers":
         return ["" if number != number else f"{number + 0.0:.{digits}g}" for number in numbers.tolist()]
-    texts = as_texts(numbers, "date" if kind == "dates" else "duration", has_time_of_day=True)
+    texts = format_times(numbers, "date" if kind == "dates" else "duration", has_time_of_day=True)
     return [(text or "").removesuffix(" 00:00:00") for text in texts.tolist()]
 
 

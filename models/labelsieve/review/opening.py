@@ -81,7 +81,7 @@ def _about_another_column(name: str) -> InputError:
 
 
 def _kind_of(source: Source, asked: AskedKind, run: Run) -> LabelKind:
-    kind = request_for(source, CheckOptions(kind=asked), run)[1]
+    kind = request_for(source, CheckOptions(kind=asked), run)[1].kind
     if kind == "classes" or kind == "tags":
         return kind
     if source.table is None:

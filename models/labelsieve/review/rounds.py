@@ -86,7 +86,7 @@ def _corrected(review: Review, labels: Array) -> Array:
 def _proposed(review: Review, result: Result, is_decided: Mask) -> Mask:
     """A person can tell an image's class at a glance, so there the cleaning loop's wider rules apply."""
     source, rounds = review.items.source, len(review.corrections.rounds)
-    if review.items.kind != "classes" or not source.images or (source.table and source.table.keys("item")):
+    if review.items.kind != "classes" or not source.images or (source.table and source.table.has_items):
         return result.doubtful & ~is_decided
     assert isinstance(result, Detection)
     were_wrong = [one.label != one.given for one in review.corrections.decisions if one.round == rounds]

@@ -11,6 +11,7 @@ from labelsieve.api.results import RegressionFilter
 from labelsieve.io.findings import Flagging
 from labelsieve.io.images.pictures import picture
 from labelsieve.io.sources import Source
+from labelsieve.kinds import Choice
 from labelsieve_service.cli import summary
 
 _ROWS_TO_SHOW, _SOURCES_TO_SHOW, _COLUMNS_TO_SHOW, _CHARACTERS_TO_SHOW = 50, 30, 12, 400
@@ -26,7 +27,7 @@ class _Row:
     picture: str | None
 
 
-def html_report(findings: Flagging, choice: summary.Choice | None, title: str) -> bytes:
+def html_report(findings: Flagging, choice: Choice | None, title: str) -> bytes:
     result, table = findings.result, findings.table
     shown = [one.name for one in findings.columns if one.use in ("text", "source")]
     shown += [one.name for one in findings.columns if one.use in ("number", "category")]

@@ -16,6 +16,7 @@ from labelsieve.io.images.image_set import ImageSet
 from labelsieve.io.judging import judge_source, request_for
 from labelsieve.io.options import TableOptions
 from labelsieve.io.sources import Label, about_the_reference, read_source
+from labelsieve.kinds import Choice
 from labelsieve_service.cli import summary, terminal
 from labelsieve_service.cli.engine import Engine
 from labelsieve_service.cli.options import EngineOptions, Outputs
@@ -51,8 +52,7 @@ def find_and_deliver(
 
     request, choice = asked, None
     if isinstance(request, CheckOptions):
-        request, kind, reason = request_for(source, request, engine.run, reference)
-        choice = summary.Choice(kind, reason)
+        request, choice = request_for(source, request, engine.run, reference)
     findings: Flagging = judge_source(source, replace(request, explain=True), engine.run, reference)
     if source.images and isinstance(findings.result, Detection) and not findings.has_tags:
         _check_classes(set(findings.result.classes))
@@ -78,7 +78,7 @@ def _check_classes(classes: Set[object]) -> None:
         )
 
 
-def _show(findings: Flagging, choice: summary.Choice | None, written: list[Path], *, as_json: bool) -> None:
+def _show(findings: Flagging, choice: Choice | None, written: list[Path], *, as_json: bool) -> None:
     result = findings.result
     terminal.show_notices(result.warnings, result.skipped, findings.name_of)
     if as_json:

@@ -10,8 +10,8 @@ from labelsieve.io.findings import Flagging
 from labelsieve.io.images.image_set import ImageSet
 from labelsieve.io.outputs import WORKBOOKS, check_new_folder, check_outputs, format_of, mode_for_copies_of
 from labelsieve.io.sources import Source
+from labelsieve.kinds import Choice
 from labelsieve_service.cli.options import Outputs
-from labelsieve_service.cli.summary import Choice
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class OutputFiles:
         inputs = [self.input, *other_inputs, *(images.paths + images.other_inputs if images else [])]
         tables = outputs.report, outputs.suggestions, outputs.consensus
         check_outputs([*tables, None if self._writes_a_folder else outputs.output], inputs)
-        if outputs.consensus and not (table and table.keys("item")):
+        if outputs.consensus and not (table and table.has_items):
             raise InputError(reports.NO_ITEMS)
         if table and (outputs.output or outputs.suggestions):
             reports.check_has_a_label_a_row(table)

@@ -1,6 +1,5 @@
 """The few lines, or the JSON, that say what was found and why."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from labelsieve.api.results import Detection, SourceSummary
 from labelsieve.arrays import Mask
 from labelsieve.io.findings import Flagging
+from labelsieve.kinds import Choice
 from labelsieve.phrases import counted, listed
 from labelsieve_service.cli.class_wording import ClassWording
 from labelsieve_service.cli.numeric_wording import NumericWording
@@ -25,14 +25,6 @@ _USES = {
     "source": "Sources",
     "ignored": "Ignored",
 }
-
-
-@dataclass(frozen=True)
-class Choice:
-    """How `check` took the labels."""
-
-    kind: str
-    reason: str
 
 
 def as_lines(findings: Flagging, choice: Choice | None) -> list[str]:
@@ -54,13 +46,8 @@ def about_the_choice(findings: Flagging, choice: Choice | None) -> list[str]:
     if choice is None:
         return []
     by = "images" if findings.images else "texts" if any(one.use == "text" for one in findings.columns) else None
-    other = {"tags": "", "classes": "; --kind numbers overrules that"}.get(
-        choice.kind, "; --kind classes overrules that"
-    )
-    can_differ = not choice.reason.startswith(("they are", "that was", "an option"))
-    return [
-        f"Judged the labels{f' of {by}' if by else ''} as {choice.kind}, since {choice.reason}{other * can_differ}."
-    ]
+    other = f"; --kind {'numbers' if choice.kind == 'classes' else 'classes'} overrules that" * choice.is_a_guess
+    return [f"Judged the labels{f' of {by}' if by else ''} as {choice.kind}, since {choice.reason}{other}."]
 
 
 def headline(findings: Flagging) -> str:

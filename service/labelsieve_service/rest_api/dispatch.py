@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
-from labelsieve.io.gzipped import stated_size
+from labelsieve.io.gzipped import gunzipped, stated_size
 from labelsieve_service.core import Core
 from labelsieve_service.intake import check_size
 from labelsieve_service.rest_api import events, jobs
@@ -18,8 +18,8 @@ from labelsieve_service.work.pool import Pool
 from labelsieve_service.work.reports import reported
 
 
-class Post(Protocol):
-    def answer(self, content_type: str, is_gzipped: bool, core: Core, content: bytearray) -> Response:
+class Job(Protocol):
+    def answer(self, content_type: str, core: Core, content: bytearray) -> Response:
         """Runs in a worker."""
 
 
@@ -28,7 +28,7 @@ class Dispatcher:
     pool: Pool
     request_bytes: int
 
-    async def post(self, post: Post, request: Request) -> Response:
+    async def post(self, post: Job, request: Request) -> Response:
         encoding = request.headers.get("content-encoding", "identity").lower()
         if encoding not in ("identity", "gzip"):
             return problem(415, "Content-Encoding is not one that this service reads; use gzip, or none.")
@@ -38,7 +38,7 @@ class Dispatcher:
         content = await self._content_of(request)
         size = max(len(content), stated_size(content) if encoding == "gzip" else 0)
         check_size(size, self.request_bytes)
-        job = partial(post.answer, request.headers.get("content-type", ""), encoding == "gzip")
+        job = partial(_answer, post, request.headers.get("content-type", ""), encoding == "gzip")
         with self.pool.queue.ticket(size) as ticket:
             if events.MEDIA_TYPE not in request.headers.get("accept", "").lower():
                 return await _while_wanted(self.pool.run(ticket, job, content), request)
@@ -61,15 +61,21 @@ class Dispatcher:
         return content
 
 
+def _answer(job: Job, content_type: str, is_gzipped: bool, core: Core, content: bytearray) -> Response:
+    if is_gzipped:
+        content[:] = gunzipped(content, "The body", core.context.limits)
+    return job.answer(content_type, core, content)
+
+
 async def _while_wanted(work: Coroutine[Any, Any, Response], request: Request) -> Response:
     """With the body read, the only message still to come is that the caller has left."""
 
     async def until_left() -> None:
         await request.receive()
-        patience.reschedule(0)
+        timeout.reschedule(0)
 
     try:
-        async with asyncio.timeout(None) as patience:
+        async with asyncio.timeout(None) as timeout:
             watching = asyncio.create_task(until_left())
             try:
                 return await work

@@ -43,10 +43,10 @@ async def _discard_rest(receive: Receive) -> bool:
     loop = asyncio.get_running_loop()
     started, size = loop.time(), 0
     try:
-        async with asyncio.timeout(_SECONDS_OF_SILENCE) as patience:
+        async with asyncio.timeout(_SECONDS_OF_SILENCE) as timeout:
             while (message := await receive()).get("more_body"):
                 size += len(message["body"])
-                patience.reschedule(min(loop.time() + _SECONDS_OF_SILENCE, started + seconds_to_move(size)))
+                timeout.reschedule(min(loop.time() + _SECONDS_OF_SILENCE, started + seconds_to_move(size)))
     except TimeoutError:
         return False
     return True

@@ -6,7 +6,6 @@ from fastapi import Response
 
 from labelsieve.api.requests import Request
 from labelsieve.api.results import Result
-from labelsieve.io.gzipped import gunzipped
 from labelsieve_service.core import Core
 from labelsieve_service.rest_api import forms, uploads
 from labelsieve_service.rest_api.answers import json_response
@@ -19,9 +18,7 @@ class Post:
 
     kind: type[Request[Result]] | None
 
-    def answer(self, content_type: str, is_gzipped: bool, core: Core, content: bytearray) -> Response:
-        if is_gzipped:
-            content[:] = gunzipped(content, "The body", core.context.limits)
+    def answer(self, content_type: str, core: Core, content: bytearray) -> Response:
         if self.kind and not content_type.lower().startswith(forms.MEDIA_TYPE):
             return json_response(core.run(read_body(content, self.kind, core.context.limits)))
         form = forms.read_form(content, content_type, forms.FORMS[self.kind])

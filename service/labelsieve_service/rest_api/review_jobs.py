@@ -54,7 +54,7 @@ _FORM = create_model(
 class ReviewStep:
     name: str
 
-    def answer(self, content_type: str, is_gzipped: bool, core: Core, content: bytearray) -> Response:
+    def answer(self, content_type: str, core: Core, content: bytearray) -> Response:
         return STEPS[self.name](read_form(content, content_type, _FORM), core)
 
 

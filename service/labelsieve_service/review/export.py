@@ -22,7 +22,7 @@ def export(review: Review, source: Path, target: Path) -> None:
     is_csv, has_boxes = target.suffix.lower() == ".csv", isinstance(images, ImageSet) and bool(images.boxes)
     is_a_file = bool(format_of(target) or mimetypes.guess_type(target.name)[0])
     has_class_files = bool(images and images.paths) and review.items.kind == "classes" and not has_boxes
-    has_class_files = has_class_files and not (table and table.keys("item"))
+    has_class_files = has_class_files and not (table and table.has_items)
     listing = images.other_inputs[0] if images and images.other_inputs and source.is_dir() else source
 
     if has_boxes and source.suffix.lower() == ".json":

@@ -20,7 +20,7 @@ class Transfer:
     is_answer: bool
     # What the service is known to hold for it. gRPC does not tell how much of a message has come.
     size: int
-    patience: asyncio.Timeout
+    timeout: asyncio.Timeout
     error: LabelSieveError = field(default_factory=TooSlowError)
     moved: int = 0
     started: float = field(default_factory=time.monotonic)
@@ -44,8 +44,8 @@ class Transfer:
         self.error, self.is_ending = error, True
 
     def _wait_for(self, seconds: float) -> None:
-        if not (self.is_ending or self.patience.expired()):
-            self.patience.reschedule(asyncio.get_running_loop().time() + seconds)
+        if not (self.is_ending or self.timeout.expired()):
+            self.timeout.reschedule(asyncio.get_running_loop().time() + seconds)
 
 
 class Transfers:
@@ -58,7 +58,7 @@ class Transfers:
         """For a body, unless it is told an answer's size. Raises the reason why the transfer was ended."""
         transfer = Transfer(answer_bytes is not None, answer_bytes or 0, asyncio.timeout(seconds))
         try:
-            async with transfer.patience:
+            async with transfer.timeout:
                 self.under_way.add(transfer)
                 if self._is_stopping:
                     _hurry(transfer)

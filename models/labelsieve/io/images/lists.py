@@ -16,6 +16,7 @@ from labelsieve.io.options import TableOptions
 from labelsieve.io.spellings import folded
 from labelsieve.io.table_file import TableFile
 
+JUDGED_WITHOUT = " The other columns were judged instead."
 _NAMED_FOR_IMAGES = re.compile(r"path|file|image|img|photo|picture")
 _SPLIT_COLUMNS = ("split", "set", "subset", "partition")
 _CELLS_TO_POLL = 100
@@ -60,7 +61,7 @@ class ImageColumns:
         message = f"Column {name!r} names images, but {cell[:200]!r} {cause}; {remedy}."
         if self._is_meant or len(self._table.names) == 2:
             raise InputError(message)
-        return [Notice("images_not_found", f"{message} The other columns were judged instead.")]
+        return [Notice("images_not_found", message + JUDGED_WITHOUT)]
 
     def read(self) -> ImageFiles | None:
         if self.column is None:

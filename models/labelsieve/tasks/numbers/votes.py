@@ -16,6 +16,7 @@ from labelsieve.arrays import Floats, Indexes
 from labelsieve.data.keys import Keys
 from labelsieve.decide.votes import FLAG_ABOVE, NO_SECOND_VOTES, Ballots
 from labelsieve.tasks.numbers.auto.method import score_of
+from labelsieve.tasks.numbers.auto.warp import NORMAL_10_TO_90
 from labelsieve.tasks.numbers.method import NumericJudgement
 
 _STEPS = 15
@@ -79,32 +80,37 @@ class _Panel:
         self._item, self._source, self._labels = ballots.item, ballots.source, labels
         self._weight, self._is_alone = ballots.weight, ballots.is_alone
         self._medians = _medians(labels, ballots.item)
-        self._spread = max(float(np.subtract(*np.quantile(labels, [0.9, 0.1]))) / 2.56, 1.0)
+        self._spread = max(float(np.subtract(*np.quantile(labels, [0.9, 0.1]))) / NORMAL_10_TO_90, 1.0)
         self.forecast: tuple[Floats, Floats] | None = None
 
     def fit(self) -> _Fit:
         item, source, labels, sources = self._item, self._source, self._labels, self._source.max() + 1
         centre, precision = self.forecast or (np.zeros(len(self._medians)), np.full(len(self._medians), 1e-12))
-        trust, usual = self._first_trust()
-        slope, bias, variance = np.ones(sources), np.zeros(sources), np.full(sources, usual)
+        trust, pooled = self._first_trust()
+        slope, bias, variance = np.ones(sources), np.zeros(sources), np.full(sources, pooled)
         wild_rate = wrong_rate = np.full(sources, 0.02)
         for _ in range(_STEPS):
             read = (labels - bias[source]) / slope[source]
-            say = self._weight * trust * (slope**2 / variance)[source]
-            total, weighted = np.bincount(item, say) + precision, np.bincount(item, say * read) + precision * centre
-            mean, of_others = weighted / total, np.maximum(total[item] - say, 1e-12)
-            others = (weighted[item] - say * read) / of_others
+            vote_precision = self._weight * trust * (slope**2 / variance)[source]
+            total, weighted = (
+                np.bincount(item, vote_precision) + precision,
+                np.bincount(item, vote_precision * read) + precision * centre,
+            )
+            mean, others_precision = weighted / total, np.maximum(total[item] - vote_precision, 1e-12)
+            others = (weighted[item] - vote_precision * read) / others_precision
 
             counted = self._weight * trust * ~self._is_alone
-            slope, bias, variance, usual = self._habits(mean[item], 1 / total[item], counted, usual)
-            honest = self._scatter(labels - others, others, counted * (of_others > 0.3 / usual), usual, of_others)
+            slope, bias, variance, pooled = self._source_parameters(mean[item], 1 / total[item], counted, pooled)
+            honest = self._scatter(
+                labels - others, others, counted * (others_precision > 0.3 / pooled), pooled, others_precision
+            )
             own = labels - bias[source] - slope[source] * others
-            wild, wild_rate = self._wrong(own, honest + (variance[source] - usual).clip(0), wild_rate, usual)
-            wrong, wrong_rate = self._wrong(labels - others, honest, wrong_rate, usual)
+            wild, wild_rate = self._wrong(own, honest + (variance[source] - pooled).clip(0), wild_rate, pooled)
+            wrong, wrong_rate = self._wrong(labels - others, honest, wrong_rate, pooled)
             trust = np.maximum((trust + 1 - wild) / 2, 1e-9)
         if self.forecast is None:
             # Of two who disagree, the one with the less usual value may still be right.
-            wrong = np.where(np.bincount(item)[item] > 2, wrong, np.minimum(wrong, FLAG_ABOVE))
+            wrong = np.where(np.bincount(item, self._weight)[item] > 2.5, wrong, np.minimum(wrong, FLAG_ABOVE))
             # Towards the usual value, as far as the votes leave doubt.
             middle = np.median(mean)
             mean = middle + (mean - middle) * (1 - 1 / (1 + total * np.mean((mean - middle) ** 2)))
@@ -125,10 +131,10 @@ class _Panel:
         steps = np.diff(np.unique(self._labels))
         return float(np.clip(steps.min(initial=1), 1e-6, self._spread) ** 2 / 2)
 
-    def _habits(
-        self, mean: Floats, doubt: Floats, counted: Floats, usual: float
+    def _source_parameters(
+        self, mean: Floats, mean_variance: Floats, counted: Floats, pooled: float
     ) -> tuple[Floats, Floats, Floats, float]:
-        """Each source's slope, bias and variance, and the usual variance."""
+        """Each source's slope, bias and variance, and the `pooled` variance of all."""
         source, labels = self._source, self._labels
 
         def per_source(values: Floats | float) -> Floats:
@@ -139,30 +145,34 @@ class _Panel:
 
         votes = per_source(1)
         level, given = (per_source(one) / (votes + 1e-12) for one in (mean, labels))
-        centred, prior = mean - level[source], _PRIOR_VOTES_FOR_HABITS * usual
+        centred, prior = mean - level[source], _PRIOR_VOTES_FOR_HABITS * pooled
         slope = (per_source(centred * (labels - given[source])) + prior) / (per_source(centred**2) + prior)
         slope = np.maximum(slope / max(median_of(slope), 0.05), 0.05)
         offset = (given - level) * votes / (votes + 1)
         offset -= median_of(offset)
         # An offset well within the scatter comes from the source's items as much as from the source.
-        bias = offset * offset**2 / (offset**2 + usual * (0.25 + 4 / (votes + 1e-12))) + (1 - slope) * level
-        squares = per_source((labels - bias[source] - slope[source] * mean) ** 2 + np.minimum(doubt, 1e6 * usual))
+        bias = offset * offset**2 / (offset**2 + pooled * (0.25 + 4 / (votes + 1e-12))) + (1 - slope) * level
+        squares = per_source(
+            (labels - bias[source] - slope[source] * mean) ** 2 + np.minimum(mean_variance, 1e6 * pooled)
+        )
         if votes.any():
-            usual = max(median_of(squares / (votes + 1e-12)), self._least_variance)
-        return slope, bias, (squares + _PRIOR_VOTES_FOR_HABITS * usual) / (votes + _PRIOR_VOTES_FOR_HABITS), usual
+            pooled = max(median_of(squares / (votes + 1e-12)), self._least_variance)
+        return slope, bias, (squares + _PRIOR_VOTES_FOR_HABITS * pooled) / (votes + _PRIOR_VOTES_FOR_HABITS), pooled
 
-    def _scatter(self, residuals: Floats, level: Floats, counted: Floats, usual: float, of_others: Floats) -> Floats:
+    def _scatter(
+        self, residuals: Floats, level: Floats, counted: Floats, pooled: float, others_precision: Floats
+    ) -> Floats:
         """The variance of an honest vote around the others' consensus. It may grow with the value."""
         offsets = level - self._labels.min()
         columns = np.column_stack([np.ones(len(level)), offsets**2])
         root = np.sqrt(counted) / (1 + offsets**2 / np.mean(offsets**2 + 1e-12))
-        trend = columns @ nnls(columns * root[:, None], np.minimum(residuals**2, 1e3 * usual) * root)[0]
-        return np.asarray(np.maximum(trend, usual) + np.minimum(1 / of_others, self._spread**2))
+        trend = columns @ nnls(columns * root[:, None], np.minimum(residuals**2, 1e3 * pooled) * root)[0]
+        return np.asarray(np.maximum(trend, pooled) + np.minimum(1 / others_precision, self._spread**2))
 
-    def _wrong(self, residuals: Floats, variance: Floats, rate: Floats, usual: float) -> tuple[Floats, Floats]:
+    def _wrong(self, residuals: Floats, variance: Floats, rate: Floats, pooled: float) -> tuple[Floats, Floats]:
         """Each vote's chance of being a wide error, and each source's rate of them."""
         honest = t.logpdf(residuals, _DEGREES_OF_FREEDOM, scale=np.sqrt(variance))
-        wide = cauchy.logpdf(residuals, scale=max(self._spread, _WILD_DEVIATIONS * usual**0.5))
+        wide = cauchy.logpdf(residuals, scale=max(self._spread, _WILD_DEVIATIONS * pooled**0.5))
         right = np.maximum(expit(honest - wide + np.log((1 - rate) / rate)[self._source]), 1e-30)
         # One of an item's votes is taken to be right.
         wrong = 1 - right / np.minimum(1, np.bincount(self._item, right)[self._item])

@@ -66,8 +66,8 @@ def predict_tags(table: FeatureMatrix, given: Mask, groups: Indexes | None) -> F
     if not is_learnable.any():
         return predictions
     cleaned = given = given[:, is_learnable]
-    step, everything = max(1, _CELLS_AT_ONCE // given.shape[1]), np.ones(len(given), dtype=bool)
-    parts = [slice(start, None, -(-len(given) // step)) for start in range(-(-len(given) // step))]
+    count, everything = -(-given.size // _CELLS_AT_ONCE), np.ones(len(given), dtype=bool)
+    parts = [slice(start, None, count) for start in range(count)]  # strided, so that the first is a fair sample
     with single_threaded_blas:
         copies = copy_groups(table, with_near_copies=False)
         ridge = KernelRidge(_content_of(table), merged_groups(groups, copies, FOLDS))

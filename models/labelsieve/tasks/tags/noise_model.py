@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 from labelsieve.arrays import Floats, Mask
-from labelsieve.tasks.tags.signals import RISING
+from labelsieve.tasks.tags.signals import NON_NEGATIVE_WEIGHTS
 
 # The Gaussian priors: of a weight, of the two rates' log odds over all tags, and of one tag's beside those.
 _WEIGHT_DEVIATION = 3.0
@@ -38,7 +38,7 @@ class NoiseModel:
         base, width = logit((given.sum() + 1) / (given.size + 2)), columns.shape[1]
         centres = np.r_[np.zeros(width - 1), base, _RATE_LOG_ODDS, _RATE_LOG_ODDS + base, np.zeros(2 * tags)]
         deviations = np.repeat([_WEIGHT_DEVIATION, _RATE_DEVIATION, 1], [width, 2, 2 * tags])
-        freedom = _TAG_DEVIATION * _decisiveness(signals[:, 0].reshape(given.shape))
+        freedom = _TAG_DEVIATION * _decisiveness(signals[:, 0].reshape(given.shape))  # of the ridge scores
 
         def rates_in(parameters: Floats) -> Floats:
             log_odds = parameters[width : width + 2, None] + freedom * parameters[width + 2 :].reshape(2, tags)
@@ -58,8 +58,11 @@ class NoiseModel:
             return standard @ standard / 2 - np.log(likelihood).sum(), gradient
 
         # The likelihood can have two peaks: a blunt model with few errors, and a sharp one with many.
-        sharp = centres + np.r_[[1] * RISING, np.zeros(width - RISING), 2, 2, np.zeros(2 * tags)]
-        bounds = [(0 if at < RISING else None, None) for at in range(len(centres))]
+        sharp = (
+            centres
+            + np.r_[[1] * NON_NEGATIVE_WEIGHTS, np.zeros(width - NON_NEGATIVE_WEIGHTS), 2, 2, np.zeros(2 * tags)]
+        )
+        bounds = [(0 if at < NON_NEGATIVE_WEIGHTS else None, None) for at in range(len(centres))]
         fits = [minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-7) for start in (centres, sharp)]
         best = min(fits, key=lambda fit: fit.fun).x
         weights = best[: width - 1] / scales

@@ -6,7 +6,7 @@ from scipy.special import logit
 from labelsieve.arrays import Array, Floats, Mask
 
 # The first this many signals can only speak for a tag. Free to do otherwise, they would learn the errors too.
-RISING = 7
+NON_NEGATIVE_WEIGHTS = 7
 _PSEUDOCOUNT = 0.3
 # Shrinkage of the residuals' covariance: a share of its diagonal, and a count of rows.
 _SHRINKAGE, _PRIOR_ROWS = 0.02, 2
@@ -44,6 +44,7 @@ class TagSignals:
             np.log((present + _PSEUDOCOUNT) / (absent + _PSEUDOCOUNT)),
             (present - absent) / (present + absent + 1),
             np.log(self._sizes[other_tags + 1] / self._sizes[other_tags]),
+            # The weights of the rest may be negative.
             *(np.log1p(other_tags), self._base_rates, (scores - self._means) / self._deviations),
         )
         return np.reshape(signals, (len(signals), -1)).T

@@ -9,7 +9,7 @@ from labelsieve.arrays import Floats
 _SKEW_WORTH_TRYING = 0.12
 # An absurd label stays absurd at this many standard deviations, and its square stays finite.
 _CLIP_DEVIATIONS = 1e9
-_NORMAL_10_TO_90 = 2.563
+NORMAL_10_TO_90 = 2.563
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def candidate_warps(labels: Floats) -> list[Warp]:
 def _spread(values: Floats) -> float:
     low, high = np.quantile(values, [0.1, 0.9])
     distances = np.abs(values - np.median(values))
-    return float((high - low) / _NORMAL_10_TO_90 or np.median(distances[distances > 0]))
+    return float((high - low) / NORMAL_10_TO_90 or np.median(distances[distances > 0]))
 
 
 def _skew(values: Floats) -> float:
