@@ -16,7 +16,7 @@ class Limits:
     classes: int = 5000
     characters: int = 10_000_000
     pixels: int = 120_000_000
-    unpacked_bytes: int = 2 * 2**30
+    unpacked_bytes: int = 4 * 2**30
 
     def check(self, field: str, **counts: int) -> None:
         """`counts` are named as the limits are."""

@@ -30,7 +30,8 @@ def as_csv(columns: Sequence[tuple[str, Any]], style: CsvStyle | None = None) ->
 
 def _cells(decimal_mark: str, values: Any) -> list[str]:
     values = np.array(values) if isinstance(values, range) else values
-    if isinstance(values, np.ndarray) and values.dtype.kind in "bif":  # JSON spells them alike, and far sooner
+    if isinstance(values, np.ndarray) and values.dtype in (bool, np.int64, np.float64) and not np.isinf(values).any():
+        # A JSON writer spells these far more quickly.
         listed = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY).decode()
         cells = f"{listed[1:-1]},".replace(".0,", ",").replace("null", "").replace(",", " ")
         return cells.replace(".", decimal_mark).split(" ")[:-1]

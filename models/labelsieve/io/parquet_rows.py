@@ -71,7 +71,8 @@ def _rewritten(
         store_schema=False,
     ) as writer:
         for start in range(0, len(table), step := max(_FEWEST_ROWS_AT_ONCE, group.num_rows)):
-            writer.write_table(_kept(table.slice(start, step), keep[start : start + step]), max(1, group.num_rows))
+            if (is_kept := keep[start : start + step]).any():
+                writer.write_table(_kept(table.slice(start, step), is_kept), max(1, group.num_rows))
         writer.add_key_value_metadata(metadata)
     return written.getvalue()
 

@@ -8,6 +8,7 @@ from sklearn.metrics import f1_score
 from labelsieve import detect_label_noise, filter_regression
 from labelsieve.tasks.classes import look_alikes, probe, trees
 from labelsieve.tasks.numbers.auto import blocks, study
+from labelsieve.tasks.numbers.method import Rows
 from tests.support import samples
 
 
@@ -16,7 +17,7 @@ def fits(monkeypatch):
     """The blocks of 1,500 rows that had models of their own."""
     monkeypatch.setattr(blocks, "BLOCK_ROWS", 1500)
     monkeypatch.setattr(blocks, "_RUNS_A_BLOCK", 15)
-    monkeypatch.setattr(study, "_MISFIT_ALLOWED", np.array([1.2, 2.0]))  # small blocks differ more by chance
+    monkeypatch.setattr(study, "_RISE_IN_ERROR_ALLOWED", 1.2)  # small blocks differ more by chance
     fitted, fit = [], study._first_forecast
     monkeypatch.setattr(study, "_first_forecast", lambda block, *rest: fitted.append(block) or fit(block, *rest))
     return fitted
@@ -31,12 +32,15 @@ def test_one_blocks_models_judge_all_the_others(fits):
     assert len(fits) == 1 and result.flagged[wrong].all() and result.flagged[~wrong].mean() < 0.002
 
 
-def test_a_stretch_that_the_first_block_cannot_explain_gets_its_own_models(fits):
+@pytest.mark.parametrize("rows_a_shop", [8, 100])
+def test_shops_that_the_first_block_has_not_seen_get_their_own_models_despite_its_bad_batch(fits, rows_a_shop):
     features, labels, _ = samples.table(4500)
-    regions = np.arange(4500) // 100
-    labels += 10 * (regions % 15 == 7)
-    assert not filter_regression(pd.DataFrame(features).assign(region=regions.astype(str)), labels).flagged.any()
-    assert len(fits) > 1
+    shops = np.arange(4500) // rows_a_shop
+    labels += 4 * (shops % 15 == 7)
+    [(first, _), *_] = blocks.blocks_of(Rows(labels, labels[:, None], None, 0))
+    labels[first[:15]] *= 10
+    flagged = filter_regression(pd.DataFrame(features).assign(shop=shops.astype(str)), labels).flagged
+    assert len(fits) > 1 and np.delete(flagged, first[:15]).mean() < 0.002
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -66,3 +70,12 @@ def test_judging_like_rows_once_changes_next_to_nothing_and_treats_equal_rows_al
     assert np.abs(once.probability - each.probability).mean() < 0.01
     by_row = pd.DataFrame(probabilities).assign(label=labels, chance=once.probability).groupby([0, 1, 2, "label"])
     assert by_row.chance.nunique().max() == 1 and len(np.unique(once.probability)) < 3000
+
+
+def test_a_rare_class_that_fills_more_than_its_share_of_the_sample_claims_no_right_labels(monkeypatch):
+    monkeypatch.setattr(probe, "ROWS_TO_LEARN_FROM", 800)
+    features, labels, true = samples.blobs(10_000, wrong=400)
+    labels[-150:] = true[-150:] = 3
+    features[-150:] = features[:450:3] + np.eye(6)[4] * 1.5
+    result = detect_label_noise(labels, features=features)
+    assert (result.suggested[true != 3] == 3).mean() < 0.005 and result.flagged[labels == true].mean() < 0.001

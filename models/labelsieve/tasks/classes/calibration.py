@@ -67,8 +67,9 @@ class Calibration:
         best = unpack(min(fits, key=lambda fit: fit.fun).x)[0]
         return replace(best, weights=best.weights / scales)
 
-    def probabilities(self, scores: Floats) -> Floats:
-        return np.asarray((1 - self.floors.sum()) * self._softmax(scores) + self.floors)
+    def probabilities(self, scores: Floats, log_priors: Floats | float = 0.0) -> Floats:
+        """`log_priors` say how much commoner each class is than it was among the rows that were learnt from."""
+        return np.asarray((1 - self.floors.sum()) * self._softmax(scores, log_priors) + self.floors)
 
     def suspects(self, scores: Floats, given: Indexes, bounds: tuple[float, float] = (0.05, 0.5)) -> Mask:
         """The labels to leave out of further training.
@@ -81,5 +82,5 @@ class Calibration:
         is_likely = chance > np.clip(2 * chance.mean(), *bounds)
         return np.asarray(is_likely & (own < drawn.max(axis=1)))
 
-    def _softmax(self, scores: Floats) -> Floats:
-        return np.asarray(softmax(np.tensordot(self.weights, scores, axes=1), axis=1))
+    def _softmax(self, scores: Floats, offsets: Floats | float = 0.0) -> Floats:
+        return np.asarray(softmax(np.tensordot(self.weights, scores, axes=1) + offsets, axis=1))

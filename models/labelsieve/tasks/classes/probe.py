@@ -60,13 +60,14 @@ def probe(
             fixed = [*of_columns.tree_scores, *(shares[is_learnt] for shares in by_category)]
         advance()
         scores, calibration = _stacked(models, fixed, given[is_learnt], confirmed[is_learnt], bool(table.content))
-        probabilities[is_learnt] = calibration.probabilities(scores)
+        log_priors = np.log((np.bincount(given, minlength=class_count) + 1) / (targets.sum(axis=0) + 1))
+        probabilities[is_learnt] = calibration.probabilities(scores, log_priors)
         advance()
 
         def of_others(rows: Indexes) -> list[Floats]:
             design = Design.of(columns.take(rows), seed, like=sample)
             found = [*of_columns.of_others(design, folds[rows]), *(shares[rows] for shares in by_category)]
-            return [calibration.probabilities(np.array(found))]
+            return [calibration.probabilities(np.array(found), log_priors)]
 
         for start in steps("Scoring", range(0, len(others), ROWS_TO_LEARN_FROM)):
             rows = others[start : start + ROWS_TO_LEARN_FROM]

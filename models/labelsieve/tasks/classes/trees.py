@@ -67,7 +67,10 @@ class Boosting:
         settings = {**(boosting_for(class_count) or {}), "keeps_trees": keeps_trees}
         if class_count == 2:
             settings.update(objective="binary", num_class=1)
-        self._modulus = 2 if np.bincount(folds % 2).min() >= _ROWS_THAT_SUFFICE else FOLDS
+        counts = np.bincount(given * FOLDS + folds, minlength=class_count * FOLDS).reshape(class_count, FOLDS)
+        halves = np.array([counts[:, parity::2].sum(axis=1) for parity in (0, 1)])
+        loses_a_class = ((counts > 0).sum(axis=1) > 1) & ~halves.all(axis=0)
+        self._modulus = 2 if halves.sum(axis=1).min() >= _ROWS_THAT_SUFFICE and not loses_a_class.any() else FOLDS
         self._boosted = boost(points, given, None, folds % self._modulus, **settings)
         self.scores = _for_each_class(self._boosted.predictions)
 

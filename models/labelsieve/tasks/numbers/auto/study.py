@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import median_filter
 from scipy.stats import rankdata
 
 from labelsieve.arrays import Array, Floats, Indexes, Mask
@@ -22,8 +21,8 @@ from labelsieve.tasks.numbers.auto.warp import Warp, candidate_warps
 
 _REFITS = 2
 _GAIN_FOR_A_LOGARITHM = 0.02
-_ROWS_IN_A_STRETCH = 21
-_MISFIT_ALLOWED = np.array([1.05, 2.0])
+_RISE_IN_ERROR_ALLOWED = 1.05
+_FAR_IN_MEDIANS, _LENGTHS_OF_RUNS = 5, (2, 3, 5)
 
 
 @dataclass(frozen=True)
@@ -59,16 +58,17 @@ class Lesson:
     warp: Warp
     forecast: Forecast
     finder: Forest
-    misfit: Floats
+    usual_error: float
 
     def forecast_for(self, block: Block, ordinary: Mask) -> tuple[Forecast, Floats] | None:
-        """With the points. None where it suits the block worse than its own, as when the file is sorted by shop."""
+        """With the points. None where the block has something of its own to learn, as in a file sorted by shop."""
         assert self.forecast.of_others and block.features
         design = Design.of(with_calendar(block.features), block.seed, like=with_calendar(self.features))
         warped = self.warp.forward(block.labels)
         forecast, points = self.forecast.of_others(design, warped, block.folds)
-        suits = (_misfit((warped - forecast.centre)[ordinary]) <= _MISFIT_ALLOWED * self.misfit).all()
-        return (forecast, points) if suits else None
+        residuals = (warped - forecast.centre)[ordinary]
+        is_worse = np.median(np.abs(residuals)) > _RISE_IN_ERROR_ALLOWED * self.usual_error
+        return None if is_worse or _come_in_runs(residuals) else (forecast, points)
 
 
 def study_of(block: Block, ordinary: Mask, lesson: Lesson | None = None) -> tuple[Study, Causes, Floats, Lesson | None]:
@@ -98,7 +98,8 @@ def study_of(block: Block, ordinary: Mask, lesson: Lesson | None = None) -> tupl
             finder = _finder(points, warped, causes, folds, block.seed, keeps_trees=bool(forecast.of_others))
         neighbours = finder.neighbours
         if forecast.of_others and block.features:
-            lesson = Lesson(block.features, warp, forecast, finder, _misfit(warped - forecast.centre[ordinary]))
+            usual_error = float(np.median(np.abs(warped - forecast.centre[ordinary])))
+            lesson = Lesson(block.features, warp, forecast, finder, usual_error)
     study = Study(labels, warp, forecast.take(ordinary), exchanges, neighbours, np.abs(points).max(axis=1))
     return study, causes, forecast.centre, lesson
 
@@ -128,7 +129,11 @@ def _finder(points: Floats, labels: Floats, causes: Causes, folds: Indexes, seed
     )
 
 
-def _misfit(residuals: Floats) -> Floats:
-    """The usual size of the residuals, and that in the worst stretch of rows. Lone wrong labels move neither."""
-    sizes = median_filter(np.abs(residuals), _ROWS_IN_A_STRETCH)
-    return np.array([sizes.mean(), sizes.max()])
+def _come_in_runs(residuals: Floats) -> bool:
+    """Whether far labels follow each other more often than independent errors would, by five deviations."""
+    far = np.sign(residuals) * (np.abs(residuals) > _FAR_IN_MEDIANS * np.median(np.abs(residuals)))
+    for length in _LENGTHS_OF_RUNS:
+        expected = len(far) * (np.mean(far > 0) ** length + np.mean(far < 0) ** length)
+        if (np.abs(np.convolve(far, np.ones(length))) == length).sum() > expected + 5 * np.sqrt(expected) + 1:
+            return True
+    return False
