@@ -5,7 +5,6 @@ are trusted. A large set is split into blocks of like rows, so that time grows i
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import inv, solve
@@ -16,7 +15,9 @@ from labelsieve.parts import kept_part
 from labelsieve.threads import in_parallel
 
 MOST_ROWS_IN_A_BLOCK = 6000
-_PENALTIES = (0.03, 0.1, 0.3, 1, 3)
+# Of inverses, for the next fit.
+_MOST_CELLS_TO_KEEP = 100_000_000
+PENALTIES = (0.03, 0.1, 0.3, 1, 3)
 _ROWS_TO_CHOOSE_BY = 800
 
 
@@ -33,6 +34,7 @@ class KernelRidge:
     def __init__(self, content: Content, groups: Indexes | None) -> None:
         rows = np.arange(content.parts[0].shape[0])
         self._content, self._groups, self.penalty = content, rows if groups is None else groups, 0.0
+        self._inverses: dict[int, Array] = {}
         self._blocks = [rows] if len(rows) <= MOST_ROWS_IN_A_BLOCK else _split(content.components(), rows)
 
     @property
@@ -54,16 +56,15 @@ class KernelRidge:
         self.penalty = self.penalty or self._best_penalty(centred, is_trusted)
         residuals, duals = np.empty_like(centred), np.empty_like(centred)
 
-        def fill(rows: Indexes) -> None:
-            inverse = self._only_inverse if len(self._blocks) == 1 else self._inverse(rows)
+        def fill(number: int) -> None:
+            rows = self._blocks[number]
+            inverse = self._inverses[number] if number in self._inverses else self._inverse(rows)
+            if (number + 1) * inverse.size <= _MOST_CELLS_TO_KEEP:
+                self._inverses[number] = inverse
             residuals[rows], duals[rows] = _residuals(inverse, centred[rows], is_trusted[rows], self._groups[rows])
 
-        in_parallel(fill, self._blocks)
+        in_parallel(fill, range(len(self._blocks)))
         return KernelFit(centred - residuals + mean, duals, mean)
-
-    @cached_property
-    def _only_inverse(self) -> Array:
-        return self._inverse(self._blocks[0])
 
     def _inverse(self, rows: Indexes) -> Array:
         kernel = self._content.take(rows).kernel()
@@ -75,7 +76,7 @@ class KernelRidge:
         rows = self._blocks[0][is_trusted[self._blocks[0]]]
         rows = rows[np.unique(self._groups[rows], return_index=True)[1]]
         if len(rows) < 2:
-            return _PENALTIES[-1]
+            return PENALTIES[-1]
         rows = rows[:: 1 + len(rows) // _ROWS_TO_CHOOSE_BY]
         values, vectors = np.linalg.eigh(self._content.take(rows).kernel())
         rotated = vectors.T @ targets[rows]
@@ -84,7 +85,7 @@ class KernelRidge:
             scaled = vectors / (values + penalty)
             return float(((scaled @ rotated / (scaled * vectors).sum(axis=1, keepdims=True)) ** 2).sum())
 
-        return min(_PENALTIES, key=error)
+        return min(PENALTIES, key=error)
 
 
 def _residuals(inverse: Array, targets: Array, is_trusted: Mask, groups: Indexes) -> tuple[Array, Array]:

@@ -8,14 +8,9 @@ from labelsieve.api.results import Notice
 from labelsieve.arrays import Floats, Indexes, Mask
 from labelsieve.decide.cuts import doubt_threshold
 from labelsieve.decide.judgement import Judgement
-from labelsieve.learning.content import Content
-from labelsieve.learning.duplicates import copy_groups, merged_groups
-from labelsieve.learning.encoding import standardised
-from labelsieve.learning.folds import FOLDS
-from labelsieve.learning.kernel_ridge import KernelRidge
 from labelsieve.learning.matrix import FeatureMatrix
-from labelsieve.learning.outliers import winsorised
 from labelsieve.tasks.tags.noise_model import NoiseModel
+from labelsieve.tasks.tags.scores import scorer_for
 from labelsieve.tasks.tags.signals import TagSignals
 from labelsieve.threads import single_threaded_blas
 
@@ -66,13 +61,12 @@ def predict_tags(table: FeatureMatrix, given: Mask, groups: Indexes | None) -> F
     if not is_learnable.any():
         return predictions
     cleaned = given = given[:, is_learnable]
-    count, everything = -(-given.size // _CELLS_AT_ONCE), np.ones(len(given), dtype=bool)
+    count = -(-given.size // _CELLS_AT_ONCE)
     parts = [slice(start, None, count) for start in range(count)]  # strided, so that the first is a fair sample
     with single_threaded_blas:
-        copies = copy_groups(table, with_near_copies=False)
-        ridge = KernelRidge(_content_of(table), merged_groups(groups, copies, FOLDS))
+        scores_of = scorer_for(table, groups)
         for _ in range(2):
-            scores = ridge.predict(cleaned.astype(np.float64), everything)
+            scores = scores_of(cleaned.astype(np.float64))
             signals, odds = TagSignals(scores, given, cleaned), np.empty(given.shape)
             model = NoiseModel.fit(signals.of_rows(parts[0]), given[parts[0]])
             for rows in parts:
@@ -87,12 +81,3 @@ def predict_tags(table: FeatureMatrix, given: Mask, groups: Indexes | None) -> F
 def _is_learnable(given: Mask) -> Mask:
     uses = given.sum(axis=0)
     return np.asarray(np.minimum(uses, len(given) - uses) >= FEWEST_USES)
-
-
-def _content_of(table: FeatureMatrix) -> Content:
-    """A table's columns count as one more embedding."""
-    content = table.content or Content(None, [])
-    if table.is_component.all():
-        return content
-    columns = Content.of(None, [standardised(winsorised(table.without(table.is_component)))])
-    return Content(content.ngrams, [*content.vectors, *columns.vectors])
