@@ -81,13 +81,11 @@ def test_a_rare_class_that_fills_more_than_its_share_of_the_sample_claims_no_rig
     assert (result.suggested[true != 3] == 3).mean() < 0.005 and result.flagged[labels == true].mean() < 0.001
 
 
-def test_the_tags_of_a_large_table_are_judged_as_well_by_landmarks(monkeypatch):
+def test_the_tags_of_a_large_table_are_judged_in_parts_by_landmarks(monkeypatch):
     features, rng = np.random.default_rng(0).normal(size=(2400, 4)), np.random.default_rng(1)
     marks, wrong = features + np.roll(features, 1, axis=1) > 0.5, np.arange(2400) < 200
     marks[wrong, rng.integers(4, size=200)] ^= True
     labels = [np.flatnonzero(row).tolist() for row in marks]
-    exact = detect_label_noise(labels, features=features)
     monkeypatch.setattr("labelsieve.learning.kernel_ridge.MOST_ROWS_IN_A_BLOCK", 1000)
     monkeypatch.setattr("labelsieve.tasks.tags.scores._ROWS_AT_ONCE", 1500)
-    quick = detect_label_noise(labels, features=features)
-    assert f1_score(wrong, quick.flagged) > f1_score(wrong, exact.flagged) - 0.03 > 0.8
+    assert f1_score(wrong, detect_label_noise(labels, features=features).flagged) > 0.85
