@@ -41,7 +41,7 @@ def with_crowdlab(votes, features):
 
 
 def of_classes(votes, features=None):
-    by_vote = None if features is None else features.loc[votes.item]
+    by_vote = None if features is None else features.loc[votes.item].set_index(votes.index)
     result = detect_label_noise(votes.label, items=votes.item, sources=votes.worker, features=by_vote)
     wrong, (consensus, suspicion) = votes.label != votes.true, with_crowdlab(votes, features)
     return {
