@@ -1,9 +1,10 @@
 """Time and peak memory of one piece of work, in a process of its own so that nothing else counts."""
 
 import multiprocessing
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,9 +38,19 @@ def uncached_service(*options, wrapper=()):
 
 
 def _measure(prepare, arguments, repeats):
+    """The peak is also read meanwhile, because a service replaces a worker that has grown large."""
+    peaks, is_done = [], threading.Event()
+
+    def watch():
+        while not is_done.wait(0.25):
+            with suppress(psutil.Error, OSError, IndexError):
+                peaks.append(_peak_mb())
+
     with prepare(*arguments) as work:
+        threading.Thread(target=watch, daemon=True).start()
         seconds = min(seconds_of(work) for _ in range(repeats))
-        return Cost(seconds, _peak_mb())
+        is_done.set()
+        return Cost(seconds, max([*peaks, _peak_mb()]))
 
 
 def seconds_of(work):

@@ -13,7 +13,9 @@ from tests.support.programs import Service
 
 
 def numbers():
-    features, labels, _ = samples.table(100_000, wrong=500)
+    """The first block's last models are always fitted again, so only a request of minutes gains much."""
+    features, labels, _ = samples.table(2_500_000)
+    labels[::200] += 10
     return "filter_regression", {"features": features, "labels": labels}
 
 
