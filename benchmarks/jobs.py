@@ -1,4 +1,4 @@
-"""One job for each feature, at any size. The tables are scikit-learn's made-up ones, on which nothing was tuned."""
+"""One job for each feature, at any size. The tables are made up. Only that of tags had a say in a constant."""
 
 import io
 from collections.abc import Callable
