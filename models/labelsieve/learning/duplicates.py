@@ -5,25 +5,20 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
-from scipy.spatial import KDTree
 
-from labelsieve.arrays import Array, Floats, Indexes, squared_lengths
+from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.learning.encoding import standardised
 from labelsieve.learning.matrix import FeatureMatrix
-from labelsieve.learning.neighbours.exact import nearest_others
+from labelsieve.learning.neighbours.near_pairs import NEIGHBOURS, near_pairs
 from labelsieve.randomness import generator
-from labelsieve.threads import single_threaded_blas
 
-_NEIGHBOURS = 6
 # The search for near copies grows with the square of the rows.
-MOST_ROWS_FOR_NEAR_COPIES = 60_000
+_MOST_ROWS_FOR_NEAR_COPIES = 60_000
 # As shares of the usual distance to a neighbour. Saving an image again moves its embedding by about a third of that.
 _NEAR_FOR_EMBEDDINGS, _NEAR_FOR_TABLES = 0.45, 0.05
 _FEWEST_COLUMNS_FOR_NEAR_COPIES = 4
 _LARGEST_SHARE_IN_A_GROUP = 0.1
-_ROWS_TO_POLL, _CELLS_AT_ONCE = 500, 2**15
-# In standard deviations of a column.
-_WIDEST_REACH_FOR_A_TREE = 0.3
+_CELLS_AT_ONCE = 2**15
 
 
 def copy_groups(table: FeatureMatrix, *, with_near_copies: bool) -> Indexes | None:
@@ -36,12 +31,13 @@ def copy_groups(table: FeatureMatrix, *, with_near_copies: bool) -> Indexes | No
     _, firsts, groups = np.unique(_fingerprints(rows), return_index=True, return_inverse=True)
     if len(firsts) < len(rows) and _repeats_by_design(rows, len(firsts)):
         return None
-    is_searchable = _NEIGHBOURS < len(firsts) <= MOST_ROWS_FOR_NEAR_COPIES
+    is_searchable = NEIGHBOURS < len(firsts) <= _MOST_ROWS_FOR_NEAR_COPIES
     if with_near_copies and is_searchable and rows.shape[1] >= _FEWEST_COLUMNS_FOR_NEAR_COPIES:
         distinct = standardised(replace(table, values=table.values[firsts]))
-        near = _near_copies(distinct, _NEAR_FOR_EMBEDDINGS if table.is_embedding else _NEAR_FOR_TABLES)[groups]
+        pairs = near_pairs(distinct, _NEAR_FOR_EMBEDDINGS if table.is_embedding else _NEAR_FOR_TABLES)
+        near = components(*pairs, len(distinct))[groups]
         # The frames of one long video chain up into a group that no fold could do without.
-        chained = np.bincount(near)[near] > max(_NEIGHBOURS, _LARGEST_SHARE_IN_A_GROUP * len(rows))
+        chained = np.bincount(near)[near] > max(NEIGHBOURS, _LARGEST_SHARE_IN_A_GROUP * len(rows))
         groups = np.unique(np.where(chained, -1 - groups, near), return_inverse=True)[1]
     return None if groups.max() + 1 == len(rows) else groups
 
@@ -74,27 +70,6 @@ def _repeats_by_design(rows: Floats, distinct: int) -> bool:
     if distinct >= len(rows) / 2:
         return False
     return bool(distinct < 20 or np.prod([float(len(np.unique(column))) for column in rows.T[:16]]) < 5 * len(rows))
-
-
-def _near_copies(points: Floats, share: float) -> Indexes:
-    if len(points) > 5 * _ROWS_TO_POLL and share * np.sqrt(points.shape[1]) < _WIDEST_REACH_FOR_A_TREE:
-        return _near_copies_by_tree(points, share)
-    neighbours = nearest_others(points, _NEIGHBOURS)
-    distances = np.column_stack([np.linalg.norm(points - points[column], axis=1) for column in neighbours.T])
-    rows, ranks = np.nonzero(distances < share * np.median(distances[:, -1]))
-    return components(rows, neighbours[rows, ranks], len(points))
-
-
-def _near_copies_by_tree(points: Floats, share: float) -> Indexes:
-    """Some rows tell the usual distance. Within so small a reach, a k-d tree looks at few others."""
-    polled, tree = points[:: len(points) // _ROWS_TO_POLL], KDTree(points, balanced_tree=False)
-    lengths = squared_lengths(points)
-    with single_threaded_blas:
-        squares = [np.partition(lengths - points @ (2 * one), _NEIGHBOURS)[_NEIGHBOURS] + one @ one for one in polled]
-    usual = np.sqrt(max(0, np.median(squares)))
-    distances, neighbours = tree.query(points, _NEIGHBOURS + 1, distance_upper_bound=share * usual)
-    rows, ranks = np.nonzero(np.isfinite(distances))
-    return components(rows, neighbours[rows, ranks], len(points))
 
 
 def components(starts: Indexes, ends: Indexes, size: int) -> Indexes:
