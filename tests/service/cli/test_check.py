@@ -1,10 +1,12 @@
 import json
+import os
 
 import numpy as np
 import pandas as pd
 
 from tests.support import samples
 from tests.support.files import flats
+from tests.support.programs import ROOT, run_labelsieve
 
 
 def test_check_says_what_it_chose_and_takes_the_other_commands_options(command):
@@ -20,6 +22,14 @@ def test_check_says_what_it_chose_and_takes_the_other_commands_options(command):
         json.loads(command("check", "t.csv", "--kind", "numbers", "--top-k", 2, "--json").stdout)["kind"] == "numbers"
     )
     assert "does not apply" in command("check", "t.csv", "--kind", "classes", "--method", "ldnf").stderr
+
+
+def test_a_table_is_checked_without_loading_what_only_other_jobs_need():
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    run = run_labelsieve("check", ROOT / "examples/flats.csv", "--label", "price", env=environment)
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "Flagged 1 of 40" in run.stdout and "lightgbm" in loaded
+    assert not loaded & {"pandas.core", "torch", "onnxruntime", "fastapi", "grpc", "openpyxl"}
 
 
 def test_a_few_new_rows_are_judged_against_a_reference_in_another_style(command, service):
