@@ -34,8 +34,11 @@ class NoiseModel:
     def fit(cls, signals: Floats, given: Mask) -> "NoiseModel":
         """The maximum a posteriori fit."""
         means, scales, tags = signals.mean(axis=0), signals.std(axis=0) + 1e-9, given.shape[1]
-        columns = np.column_stack([(signals - means) / scales, np.ones(given.size)])
-        base, width = logit((given.sum() + 1) / (given.size + 2)), columns.shape[1]
+        # From here the rows run along the last axis, where NumPy's loops are long.
+        by_tag = np.arange(given.size).reshape(given.shape).T.ravel()
+        columns = np.vstack([((signals - means) / scales).T.take(by_tag, axis=1), np.ones(given.size)])
+        is_absent = np.ascontiguousarray(~given.T, dtype=np.float64)
+        sign, base, width = 1 - 2 * is_absent, logit((given.sum() + 1) / (given.size + 2)), len(columns)
         centres = np.r_[np.zeros(width - 1), base, _RATE_LOG_ODDS, _RATE_LOG_ODDS + base, np.zeros(2 * tags)]
         deviations = np.repeat([_WEIGHT_DEVIATION, _RATE_DEVIATION, 1], [width, 2, 2 * tags])
         freedom = _TAG_DEVIATION * _decisiveness(signals[:, 0].reshape(given.shape))  # of the ridge scores
@@ -45,14 +48,15 @@ class NoiseModel:
             return np.asarray(_HIGHEST_RATE * expit(log_odds - np.log(_HIGHEST_RATE)))
 
         def loss_and_gradient(parameters: Floats) -> tuple[float, Floats]:
-            lost, added = rates = rates_in(parameters)
-            belongs = expit(columns @ parameters[:width]).reshape(given.shape)
-            is_given = belongs * (1 - lost - added) + added
-            likelihood = np.where(given, is_given, 1 - is_given) + 1e-15
-            slope = np.where(given, -1, 1) / likelihood
-            by_rates = np.array([-(slope * belongs).sum(axis=0), (slope * (1 - belongs)).sum(axis=0)])
-            by_rates *= rates * (1 - rates / _HIGHEST_RATE)
-            by_weights = (slope * belongs * (1 - belongs) * (1 - lost - added)).ravel() @ columns
+            rates = rates_in(parameters)
+            lost, added = rates[:, :, None]
+            belongs = 0.5 + 0.5 * np.tanh(parameters[:width] / 2 @ columns).reshape(tags, -1)  # quicker than expit
+            likelihood = sign * (belongs * (1 - lost - added) + added) + is_absent + 1e-15
+            slope = sign / likelihood
+            where_it_belongs = slope * belongs
+            totals = where_it_belongs.sum(axis=1)
+            by_rates = np.array([totals, totals - slope.sum(axis=1)]) * rates * (1 - rates / _HIGHEST_RATE)
+            by_weights = columns @ (where_it_belongs * (belongs - 1) * (1 - lost - added)).ravel()
             standard = (parameters - centres) / deviations
             gradient = np.r_[by_weights, by_rates.sum(axis=1), (freedom * by_rates).ravel()] + standard / deviations
             return standard @ standard / 2 - np.log(likelihood).sum(), gradient
