@@ -48,16 +48,15 @@ def excused(verdicts: Verdicts, classes: list[ClassValue], is_likely_wrong: Mask
 
 
 def blind_spots(verdicts: Verdicts, flagged: Mask) -> list[Notice]:
-    sizes = verdicts.sizes
-    differing, flags = (np.bincount(verdicts.given, rows, len(sizes)) for rows in (verdicts.differs, flagged))
-    is_unrecognised = (differing > (1 - _LEAST_RECALL) * sizes) & (flags == 0)
+    flags = np.bincount(verdicts.given.compress(flagged), minlength=verdicts.class_count)
+    is_unrecognised = (verdicts.misses > (1 - _LEAST_RECALL) * verdicts.sizes) & (flags == 0)
     is_weak = verdicts.error_rate(np.where(flagged, 0.0, 1.0)) > _NOTABLE_ERROR_RATE
     return [notice for notice, is_found in ((_WEAK, is_weak), (_UNRECOGNISED, is_unrecognised.any())) if is_found]
 
 
 def _swapped_classes(verdicts: Verdicts) -> Mask:
     """The classes that another order of the columns would suit far better."""
-    counts = verdicts.confusion(np.ones(len(verdicts.given), dtype=bool))
+    counts = verdicts.confusion()
     classes, best_columns = linear_sum_assignment(counts + 0.5 * np.eye(len(counts)), maximize=True)
     own, best = counts.diagonal(), counts[classes, best_columns]
     is_better = (best > 2 * own) & (best - own > 3 * np.sqrt(best + own)) & (best > counts.sum(axis=1) / 2)

@@ -35,7 +35,7 @@ class Source:
 def signals_of(verdicts: Verdicts, source: Source, alike: LookAlikes) -> Signals:
     """For the representatives. Rows with the same label and rival, a pair, form a group."""
     margins = _log(verdicts.best_other) - _log(verdicts.own)
-    usual_margin = np.quantile(np.abs(margins), 0.8) + 1e-3
+    usual_margin = np.quantile(leads := np.abs(margins), 0.8) + 1e-3
     rows, margin = verdicts.take(alike.representatives), margins[alike.representatives]
     own_standing, rival_standing = _standings(rows, alike.sizes)
     of_rows = [
@@ -48,7 +48,7 @@ def signals_of(verdicts: Verdicts, source: Source, alike: LookAlikes) -> Signals
     pairs = _Pairs(rows)
     of_pairs = [
         *(signal[side] for signal in _of_classes(verdicts) for side in (pairs.given, pairs.rival)),
-        *_of_the_set(verdicts, np.abs(margins) / usual_margin),
+        *_of_the_set(verdicts, leads / usual_margin),
         *(source.kind == "table", source.kind == "embeddings", np.log1p(source.columns * (source.kind == "table"))),
         *pairs.rates(rows.differs * alike.sizes, verdicts.sizes + 1.0),
     ]
@@ -118,23 +118,28 @@ def _of_classes(verdicts: Verdicts) -> list[Floats]:
 
 
 def _of_the_set(verdicts: Verdicts, decisiveness: Floats) -> list[Any]:
-    rows, classes, differs, rank = len(decisiveness), verdicts.class_count, verdicts.differs, verdicts.rank
+    rows, classes, differs, rank = (
+        len(decisiveness),
+        verdicts.class_count,
+        np.flatnonzero(verdicts.differs),
+        verdicts.rank,
+    )
     shares = verdicts.sizes[verdicts.sizes > 0] / rows
     return [
         *(np.log(rows), np.log(classes), classes == 2, _logit(shares @ shares), np.log(shares.min() * classes)),
-        *(logit((differs.sum() + 0.5) / (rows + 1)), logit(_recalls(verdicts)[verdicts.sizes > 0].mean())),
+        *(logit((len(differs) + 0.5) / (rows + 1)), logit(_recalls(verdicts)[verdicts.sizes > 0].mean())),
         *(_logit(verdicts.likelihood.mean()), _logit(np.quantile(verdicts.likelihood, 0.9))),
         # A model errs on its close calls, and hesitates when it does.
         np.log(np.exp(-4 * decisiveness).mean() + 0.005),
-        (np.minimum(decisiveness[differs], 1.5).sum() + 0.5) / (differs.sum() + 1),
+        (np.minimum(decisiveness[differs], 1.5).sum() + 0.5) / (len(differs) + 1),
         # Its mistakes leave the label among the likelier classes. A random label is as often among the least likely.
-        ((rank[differs] - 1).sum() + 0.25 * (classes - 2)) / max(classes - 2, 1) / (differs.sum() + 1),
+        ((rank[differs] - 1).sum() + 0.25 * (classes - 2)) / max(classes - 2, 1) / (len(differs) + 1),
         np.log(((rank >= max(2, 2 * classes / 3)).sum() + 0.5) / rows),
     ]
 
 
 def _recalls(verdicts: Verdicts) -> Floats:
-    return (np.bincount(verdicts.given, ~verdicts.differs, verdicts.class_count) + 0.5) / (verdicts.sizes + 1)
+    return (verdicts.sizes - verdicts.misses + 0.5) / (verdicts.sizes + 1)
 
 
 def _log(probability: Floats) -> Floats:

@@ -39,10 +39,10 @@ class Verdicts:
             others = probabilities[block].copy()
             totals += np.einsum("ij->j", others)
             squares += np.einsum("ij,ij->j", others, others)
-            at = np.arange(len(others))
-            own[block], others[at, given[block]] = others[at, given[block]], -1
+            cells, firsts = others.reshape(-1), np.arange(0, others.size, classes)
+            own[block], cells[firsts + given[block]] = cells[firsts + given[block]], -1
             rival[block] = others.argmax(axis=1)
-            best_other[block] = np.maximum(others[at, rival[block]], 0)
+            best_other[block] = np.maximum(cells[firsts + rival[block]], 0)
             differs = np.flatnonzero(best_other[block] > own[block])
             rank[start + differs] = (others[differs] > own[start + differs, None]).sum(axis=1)
         return cls(classes, given, rival, own, best_other, rank, totals / max(1, rows), squares / max(1, rows))
@@ -72,6 +72,11 @@ class Verdicts:
     def sizes(self) -> Indexes:
         return np.bincount(self.given, minlength=self.class_count)
 
+    @cached_property
+    def misses(self) -> Indexes:
+        """How many of each class's labels differ from their predictions."""
+        return np.bincount(self.given.compress(self.differs), minlength=self.class_count)
+
     def error_rate(self, is_right: Floats) -> float:
         """How often the model misses a right label, given each label's chance of being right.
 
@@ -80,15 +85,15 @@ class Verdicts:
         right, missed = (np.bincount(self.given, is_right * rows, self.class_count) for rows in (1, self.differs))
         return float(np.average(missed / (right + 1e-9), weights=np.minimum(self.sizes, _ROWS_FOR_A_RATE)))
 
-    def confusion(self, among: Mask) -> Indexes:
-        """Counts of the marked rows: given class down, predicted class across."""
-        return self._count_by_given(self.predicted, self.class_count, among)
+    def confusion(self, among: Mask | slice = slice(None)) -> Indexes:
+        """Counts of those rows: given class down, predicted class across."""
+        return self._count(self.given[among], self.predicted[among], self.class_count)
 
     def histogram(self) -> Indexes:
         """For each given class, the likelihoods of the rows whose prediction differs from their label."""
-        bins = np.minimum((self.likelihood * HISTOGRAM_BINS).astype(np.intp), HISTOGRAM_BINS - 1)
-        return self._count_by_given(bins, HISTOGRAM_BINS, self.differs)
+        rows = np.flatnonzero(self.differs)
+        bins = np.minimum((self.best_other[rows] * HISTOGRAM_BINS).astype(np.intp), HISTOGRAM_BINS - 1)
+        return self._count(self.given[rows], bins, HISTOGRAM_BINS)
 
-    def _count_by_given(self, columns: Indexes, width: int, among: Mask) -> Indexes:
-        cells = self.given[among] * width + columns[among]
-        return np.bincount(cells, minlength=self.class_count * width).reshape(self.class_count, width)
+    def _count(self, given: Indexes, columns: Indexes, width: int) -> Indexes:
+        return np.bincount(given * width + columns, minlength=self.class_count * width).reshape(self.class_count, width)
