@@ -70,6 +70,11 @@ def boost(
     return Boosted(predictions, shares_of(sum(gains)), trees)
 
 
+def leaves_for(rows: int) -> int:
+    """Of a regression's trees."""
+    return int(np.clip(np.sqrt(rows) / 2.2, 4, 96))
+
+
 def predicted_by(trees: Array, points: Floats) -> Floats:
     return np.asarray(lightgbm.Booster(model_str=trees.tobytes().decode()).predict(points, num_threads=1))
 

@@ -36,16 +36,8 @@ class Ridge:
     ) -> None:
         self._members = members = [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]
         self._blocks = blocks = [with_intercept(columns[rows]) for rows in members]
-
-        def sums_of(fold: int) -> tuple[Array, Array]:
-            counts = weights[members[fold]] > 0
-            rows, weighted = members[fold][counts], blocks[fold][counts]
-            weighted *= (root := np.sqrt(weights[rows, None]).astype(columns.dtype))
-            return weighted.T @ weighted, weighted.T @ (targets[rows].astype(columns.dtype) * root)
-
-        self._nested: dict[frozenset[int], Array] = {}
-        self._sums = in_parallel(sums_of, range(len(members)))
-        self._gram = sum((gram for gram, _ in self._sums[1:]), self._sums[0][0])
+        self._targets = targets
+        self._use(self._sums_at(weights))
         tried = int(np.searchsorted(np.cumsum(list(map(len, members)))[:-1], _ROWS_TO_CHOOSE_BY)) + 1
         trials = in_parallel(lambda fold: self._solved({fold}, penalties), range(tried))
 
@@ -55,11 +47,13 @@ class Ridge:
 
         best = min(range(len(penalties)), key=loss_at)
         self.penalty = penalties[best]
-        others = in_parallel(lambda fold: self._solved({fold}, [self.penalty])[0], range(tried, len(members)))
-        self._factors, self.coefficients = zip(*(trial[best] for trial in trials), *others, strict=True)
-        self.predictions: Floats = np.empty(targets.shape)
-        for rows, block, coefficients in zip(members, blocks, self.coefficients, strict=True):
-            self.predictions[rows] = block @ coefficients
+        self._predict([trial[best] for trial in trials])
+
+    def unlearn(self, weights: Floats) -> None:
+        """Takes these off the rows' weights and fits again, at the same penalty. Only their rows are summed."""
+        pairs = zip(self._sums, self._sums_at(weights), strict=True)
+        self._use([(own[0] - lost[0], own[1] - lost[1]) for own, lost in pairs])
+        self._predict([])
 
     def leverage(self, columns: Floats, folds: Indexes) -> Floats:
         def of_fold(fold: int, rows: Indexes) -> Floats:
@@ -75,6 +69,30 @@ class Ridge:
             if fold != outer and len(self._members) > 2:
                 predictions[rows] = self._blocks[fold] @ self._without_both(frozenset((fold, outer)))
         return predictions
+
+    def _sums_at(self, weights: Floats) -> list[tuple[Array, Array]]:
+        """Each fold's part of the normal equations."""
+
+        def of_fold(fold: int) -> tuple[Array, Array]:
+            counts = weights[self._members[fold]] > 0
+            rows, weighted = self._members[fold][counts], self._blocks[fold][counts]
+            weighted *= (root := np.sqrt(weights[rows, None]).astype(weighted.dtype))
+            return weighted.T @ weighted, weighted.T @ (self._targets[rows].astype(weighted.dtype) * root)
+
+        return in_parallel(of_fold, range(len(self._members)))
+
+    def _use(self, sums: list[tuple[Array, Array]]) -> None:
+        self._sums, self._gram = sums, sum((gram for gram, _ in sums[1:]), sums[0][0])
+        self._nested: dict[frozenset[int], Array] = {}
+
+    def _predict(self, solved: list[tuple[Array, Array]]) -> None:
+        """The first folds are `solved` already."""
+        unsolved = range(len(solved), len(self._members))
+        others = in_parallel(lambda fold: self._solved({fold}, [self.penalty])[0], unsolved)
+        self._factors, self.coefficients = zip(*solved, *others, strict=True)
+        self.predictions: Floats = np.empty(self._targets.shape)
+        for rows, block, coefficients in zip(self._members, self._blocks, self.coefficients, strict=True):
+            self.predictions[rows] = block @ coefficients
 
     def _without_both(self, folds: frozenset[int]) -> Array:
         if folds not in self._nested:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -23,26 +24,32 @@ class RidgeScorer:
     """It fits one-hot labels by least squares, on which a wrong label pulls far less than on a logistic model."""
 
     def __init__(self, columns: Array, targets: Floats, folds: Indexes, penalties: Sequence[float]) -> None:
-        self._columns, self._targets, self._folds, self._penalties = columns, targets, folds, penalties
+        self._lesson: tuple[Any, ...] = columns, targets, folds, penalties
 
     def fit(self, is_trusted: Mask) -> Floats:
-        """The first call chooses the penalty: the one whose scores correlate best, whatever their scale."""
-
-        def loss(scores: Floats, rows: Indexes) -> float:
-            scores, targets = scores[is_trusted[rows]], self._targets[rows[is_trusted[rows]]]
-            scores -= scores.sum(axis=0) / max(1, len(scores))
-            return -float(np.vdot(scores, targets) / np.sqrt(float(squared_lengths(scores).sum()) + 1e-300))
+        """First on all rows, and then at most once on fewer."""
 
         def fitted() -> list[Array]:
-            ridge = Ridge(self._columns, self._targets, is_trusted.astype(float), self._folds, self._penalties, loss)
-            return [ridge.predictions, np.array([ridge.penalty]), *ridge.coefficients]
+            if not is_trusted.all():
+                self._ridge.unlearn((~is_trusted).astype(np.float64))
+            return [self._ridge.predictions, *self._ridge.coefficients]
 
-        scores, chosen, *self._coefficients = kept_part(fitted)
-        self._penalties = chosen.tolist()
+        scores, *self._coefficients = kept_part(fitted)
         return scores
 
     def of_others(self, columns: Array, folds: Indexes) -> Floats:
         return ridge_predictions(self._coefficients, columns, folds)
+
+    @cached_property
+    def _ridge(self) -> Ridge:
+        """At the penalty whose scores correlate best with the labels, whatever their scale."""
+
+        def loss(scores: Floats, rows: Indexes) -> float:
+            scores = scores - scores.mean(axis=0)
+            return -float(np.vdot(scores, targets[rows]) / np.sqrt(float(squared_lengths(scores).sum()) + 1e-300))
+
+        (columns, targets, folds, penalties), self._lesson = self._lesson, ()  # the ridge has its own copy
+        return Ridge(columns, targets, np.ones(len(targets)), folds, penalties, loss)
 
 
 class ColumnModels:
@@ -53,18 +60,18 @@ class ColumnModels:
     ) -> None:
         points, self._is_embedding = design.compressed, is_embedding
         self._lesson = points, targets.argmax(axis=1), targets.shape[1], folds
-        self._seed, self.tree_scores, self._relevance = seed, [], np.ones(points.shape[1])
+        self._seed, self.tree_scores, relevance = seed, [], np.ones(points.shape[1])
         if not is_embedding:
             with stage("Growing trees", 2) as advance:
                 votes, importance = kept_part(lambda: [self._forest.votes(points, folds), self._forest.importance])
                 advance()
-                can_boost = trees.boosting_for(targets.shape[1])
+                can_boost = targets.shape[1] <= trees.MOST_CLASSES_TO_BOOST
                 self._boosted = trees.Boosting(*self._lesson, keeps_trees=has_others) if can_boost else None
             self.tree_scores = _tree_scores(votes, self._boosted.scores if self._boosted else None)
-            self._relevance = np.sqrt(importance / (points.std(axis=0) + 1e-9))
+            relevance = np.sqrt(importance / (points.std(axis=0) + 1e-9))
         count, sharpness = (_LANDMARKS_FOR_EMBEDDINGS, 1.0) if is_embedding else (_LANDMARKS_FOR_TABLES, 2.0)
-        landmarks = points[generator(seed, "probe").permutation(len(points))[:count]] * self._relevance
-        self._kernel = Nystrom(landmarks.astype(np.float32), sharpness)
+        landmarks = points[generator(seed, "probe").permutation(len(points))[:count]]
+        self._kernel = Nystrom(landmarks.astype(np.float32), sharpness, relevance)
         self.ridges = [
             RidgeScorer(columns, targets, folds, penalties)
             for columns, penalties in zip(self._columns(design), (_LINEAR_PENALTIES, _KERNEL_PENALTIES), strict=True)
@@ -87,7 +94,7 @@ class ColumnModels:
     def _columns(self, design: Design) -> list[Array]:
         """A table's columns can be all but collinear, which single precision would not resolve."""
         linear = design.linear.astype(np.float32) if self._is_embedding else design.linear
-        return [linear, self._kernel.columns(design.compressed * self._relevance)]
+        return [linear, self._kernel.columns(design.compressed)]
 
 
 def _tree_scores(votes: Floats, boosted: Floats | None) -> list[Floats]:

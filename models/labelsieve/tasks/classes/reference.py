@@ -16,7 +16,7 @@ from labelsieve.tasks.classes.calibration import Calibration
 from labelsieve.tasks.classes.judgement import ClassJudgement, judge
 from labelsieve.tasks.classes.probe import as_log_probabilities, completeness
 from labelsieve.tasks.classes.signals import Source
-from labelsieve.tasks.classes.trees import boosting_for
+from labelsieve.tasks.classes.trees import MOST_CLASSES_TO_BOOST, boosting_for
 from labelsieve.threads import single_threaded_blas
 
 
@@ -47,8 +47,8 @@ class AgainstReference:
             return ~Calibration.fit(_stacked(scores), given).suspects(_stacked(scores), given)
 
         rows, count = self._set.rows, len(self._classes)
-        boosting, everything = boosting_for(count), np.ones(len(given), dtype=bool)
-        targets = np.eye(count)[given]
+        boosting = boosting_for(count) if count <= MOST_CLASSES_TO_BOOST else None
+        targets, everything = np.eye(count)[given], np.ones(len(given), dtype=bool)
         scores, model = fit_reference(rows, targets, self._set.groups(), self._seed, boosting, trusted_by, everything)
         calibration, accuracy = Calibration.fit(_stacked(scores), given), (scores.argmax(axis=2) == given).mean(axis=1)
         return model | {

@@ -14,8 +14,8 @@ from labelsieve.threads import in_parallel
 _TREES = 30
 _ROWS_THAT_SUFFICE = 20_000
 _CODE_LENGTH = 8
-_ROUNDS, _FEWEST_ROUNDS = 50, 10
-_MOST_BOOSTED_TREES = 500
+# Boosting grows a tree for each class in each round, so many classes get fewer rounds, and in the end none.
+_ROUNDS, _MOST_BOOSTED_TREES, MOST_CLASSES_TO_BOOST = 50, 500, 50
 
 
 class Forest:
@@ -64,14 +64,14 @@ class Boosting:
     """Its trees are small, so in a large table two folds teach them nearly as much as five."""
 
     def __init__(self, points: Floats, given: Indexes, class_count: int, folds: Indexes, *, keeps_trees: bool) -> None:
-        settings = {**(boosting_for(class_count) or {}), "keeps_trees": keeps_trees}
+        settings = boosting_for(class_count)
         if class_count == 2:
             settings.update(objective="binary", num_class=1)
         counts = np.bincount(given * FOLDS + folds, minlength=class_count * FOLDS).reshape(class_count, FOLDS)
         halves = np.array([counts[:, parity::2].sum(axis=1) for parity in (0, 1)])
         loses_a_class = ((counts > 0).sum(axis=1) > 1) & ~halves.all(axis=0)
         self._modulus = 2 if halves.sum(axis=1).min() >= _ROWS_THAT_SUFFICE and not loses_a_class.any() else FOLDS
-        self._boosted = boost(points, given, None, folds % self._modulus, **settings)
+        self._boosted = boost(points, given, None, folds % self._modulus, keeps_trees=keeps_trees, **settings)
         self.scores = _for_each_class(self._boosted.predictions)
 
     def of_others(self, points: Floats, folds: Indexes) -> Floats:
@@ -82,9 +82,7 @@ def _for_each_class(predictions: Floats) -> Floats:
     return np.column_stack([1 - predictions, predictions]) if predictions.ndim == 1 else predictions
 
 
-def boosting_for(class_count: int) -> dict[str, Any] | None:
-    """Boosting grows a tree for each class in each round, so many classes get fewer rounds, and in the end none."""
-    if (rounds := min(_ROUNDS, _MOST_BOOSTED_TREES // class_count)) < _FEWEST_ROUNDS:
-        return None
+def boosting_for(class_count: int) -> dict[str, Any]:
+    rounds = min(_ROUNDS, _MOST_BOOSTED_TREES // class_count)
     settings = {"max_bin": 63, "min_data_in_leaf": 8, "lambda_l2": 3, "learning_rate": 0.15 * (_ROUNDS / rounds) ** 0.5}
     return settings | {"rounds": rounds, "objective": "multiclass", "num_class": class_count}

@@ -29,18 +29,23 @@ def shares_in_blend(predictions: Floats, labels: Floats, weights: Floats) -> Flo
 
 
 def blended(members: list[Fit], shares: Floats, labels: Floats, is_outlying: Mask) -> Forecast:
-    """The mix, and how far its members differ from it, with their own errors.
-
-    The first member is the line and the last is the boosted trees. An outlying feature is either true, and the line
-    reaches its label, or a mistake, and the trees do. The forecast that is nearest to the label then counts.
-    """
-    centre = shares[:-1] @ [member.predictions for member in members] + shares[-1]
+    """The mix, and how far its members differ from it, with their own errors."""
+    predictions = np.array([member.predictions for member in members])
+    centre = shares[:-1] @ predictions + shares[-1]
     variances = [(member.predictions - centre) ** 2 + (2 * member.uncertainty) ** 2 for member in members]
     disagreement = np.sqrt((shares[:-1] + 1e-3) @ np.array(variances))
-
-    choices = np.array([centre, members[0].predictions, members[-1].predictions])
-    centre = np.where(is_outlying, np.abs(choices - labels).argmin(axis=0).choose(choices), centre)
+    centre = with_outliers_spared(centre, predictions, labels, is_outlying)
     return Forecast(centre, [np.minimum(disagreement, np.where(is_outlying, np.maximum(1, np.abs(centre)), np.inf))])
+
+
+def with_outliers_spared(centre: Floats, predictions: Floats, labels: Floats, is_outlying: Mask) -> Floats:
+    """`predictions` are by member: the first is the line, and the last is the boosted trees.
+
+    An outlying feature is either true, and the line reaches its label, or a mistake, and the trees do. The forecast
+    that is nearest to the label then counts.
+    """
+    choices = np.array([centre, predictions[0], predictions[-1]])
+    return np.where(is_outlying, np.abs(choices - labels).argmin(axis=0).choose(choices), centre)
 
 
 def irls_weights(residuals: Floats, weights: Floats) -> Floats:

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from labelsieve.arrays import Array, Floats, Indexes
-from labelsieve.learning.boosting import boost
+from labelsieve.learning.boosting import boost, leaves_for
 from labelsieve.learning.design import Design
+from labelsieve.learning.folds import FEWEST_FOLDS
 from labelsieve.learning.kernel_ridge import KernelRidge
+from labelsieve.learning.nystrom import Nystrom
 from labelsieve.parts import kept_part
 from labelsieve.randomness import generator
 from labelsieve.tasks.numbers.auto.blend import Fit, blended, irls_weights, shares_in_blend
@@ -20,13 +22,25 @@ from labelsieve.tasks.numbers.auto.regressors import (
     KERNEL_PENALTIES,
     LINEAR_PENALTIES,
     CategoryEffects,
-    Kernel,
     Regressor,
+    ridge_of,
 )
 
 _LANDMARKS = 240
 # (the power of a column's importance that stretches it, the kernel's sharpness)
 _BROAD_KERNEL, _SHARP_KERNEL = (0.2, 1.0), (0.5, 4.0)
+
+
+class _Size(NamedTuple):
+    """Of the boosting, and then of the forest."""
+
+    rounds: int
+    learning_rate: float
+    bins: int
+    trees: int
+
+
+_FOR_SMALL_TABLES, _FOR_LARGE_TABLES = _Size(60, 0.22, 63, 6), _Size(100, 0.15, 127, 16)
 
 
 class Ensemble:
@@ -39,6 +53,7 @@ class Ensemble:
         self._design, self._folds, self.points = design, folds, design.compressed
         self._rng, self._influence = generator(seed, "ensemble"), influence_of(design)
         self._importance = np.ones(design.compressed.shape[1])
+        self._size = _FOR_LARGE_TABLES if len(folds) > ROWS_OF_A_SMALL_TABLE else _FOR_SMALL_TABLES
 
     def rough(self, labels: Floats, usable: Floats) -> Forecast:
         return self._as_a_part(lambda: self._rough(labels, usable))
@@ -68,19 +83,21 @@ class Ensemble:
         low, high = np.quantile(labels[usable > 0], [0.02, 0.98])
         given, (labels, usable) = labels, _clipped(labels, usable, low - 2, high + 2)
         _, linear, points = self._with_category_effects(labels, usable / np.maximum(np.abs(labels), 1))
-        trees = boost(points, labels, usable, self._folds, 25, objective="huber", alpha=0.3, learning_rate=0.3)
-        centre, self._importance = trees.predictions, trees.importance
+        trees = self._coarse_trees(labels, usable, 25, objective="huber", alpha=0.3)
         kernel = self._kernel(*_BROAD_KERNEL, landmarks=160).columns(points)
-        for is_last in (False, False, True):
+
+        def lessons(centre: Floats) -> list[tuple[Any, ...]]:
+            """For the line and the kernel: a step from there towards the least absolute error."""
             weights = irls_weights(labels - centre, usable)
-            members = [
-                Regressor(linear, labels, weights * self._influence, self._folds, LINEAR_PENALTIES[::2]).fit,
-                Regressor(kernel, labels, weights, self._folds, KERNEL_PENALTIES).fit,
-                Fit(trees.predictions),
+            return [
+                (linear, labels, weights * self._influence, self._folds, LINEAR_PENALTIES[::2]),
+                (kernel, labels, weights, self._folds, KERNEL_PENALTIES),
             ]
-            members[1:1] = self._of_content(labels, members[0], usable) if is_last else []
-            centre = (forecast := self._blend(members, given, usable)[0]).centre
-        return forecast
+
+        first = [Fit(ridge_of(*lesson).predictions[:, 0]) for lesson in lessons(trees.predictions)]
+        centre = self._blend([*first, trees], given, usable)[0].centre
+        line, curve = (Regressor(*lesson).fit for lesson in lessons(centre))
+        return self._blend([line, *self._of_content(labels, line, usable), curve, trees], given, usable)[0]
 
     def _refined(self, labels: Floats, weights: Floats, is_last: bool) -> Forecast:
         """A fit before the last only has to find the suspects, so it does with fewer models."""
@@ -92,15 +109,16 @@ class Ensemble:
         curves = [Regressor(kernel.columns(points), labels, weights, folds, KERNEL_PENALTIES) for kernel in kernels]
         members = [line.fit, *self._of_content(labels, line.fit, weights), *(curve.fit for curve in curves)]
 
-        # A large table repays larger trees, and more of them.
-        leaves, is_large = int(np.clip(np.sqrt(len(labels)) / 2.2, 4, 96)), len(labels) > ROWS_OF_A_SMALL_TABLE
-        rounds, rate, trees = (35, 0.3, 0) if not is_last else (100, 0.15, 16) if is_large else (70, 0.2, 10)
-        shared: dict[str, Any] = {"seed": int(self._rng.integers(2**31)), "keeps_trees": is_last and self._has_others}
-        boosted = boost(points, labels, weights, folds, rounds, learning_rate=rate, num_leaves=leaves, **shared)
-        self._importance = boosted.importance
+        leaves, seed = leaves_for(len(labels)), int(self._rng.integers(2**31))
         if not is_last:
-            return self._blend([*members, Fit(boosted.predictions)], given, weights)[0]
-        forest = Forest(points, curves[0].ridge.without_fold, labels, weights, folds, trees, leaf_rows=2, **shared)
+            members.append(self._coarse_trees(labels, weights, 35, num_leaves=leaves, seed=seed))
+            return self._blend(members, given, weights)[0]
+
+        size = self._size
+        shared: dict[str, Any] = {"seed": seed, "keeps_trees": self._has_others}
+        settings: dict[str, Any] = {"learning_rate": size.learning_rate, "num_leaves": leaves, "max_bin": size.bins}
+        boosted = boost(points, labels, weights, folds, size.rounds, **settings, **shared)
+        forest = Forest(points, curves[0].ridge.without_fold, labels, weights, folds, size.trees, leaf_rows=2, **shared)
         forecast, shares = self._blend(
             [*members, Fit(forest.votes.mean(axis=1)), Fit(boosted.predictions)], given, weights
         )
@@ -108,6 +126,13 @@ class Ensemble:
         models = Models(effects, line, kernels, curves, forest, boosted, shares, errors, weights)
         uncertainties = forecast.uncertainties + models.among_neighbours(forest.votes, forest.neighbours)
         return Forecast(forecast.centre, uncertainties, models.of_others if self._has_others else None)
+
+    def _coarse_trees(self, labels: Floats, weights: Floats, rounds: int, **settings: Any) -> Fit:
+        """On fewer folds and bins. They also show which columns matter to the kernels that follow."""
+        folds, bins = self._folds % FEWEST_FOLDS, self._size.bins // 2
+        boosted = boost(self.points, labels, weights, folds, rounds, learning_rate=0.3, max_bin=bins, **settings)
+        self._importance = boosted.importance
+        return Fit(boosted.predictions)
 
     def _of_content(self, labels: Floats, line: Fit, weights: Floats) -> list[Fit]:
         """The line, and what the texts or images say of its residuals."""
@@ -122,9 +147,9 @@ class Ensemble:
         linear, self.points = beside(design, effects.columns if effects else None)
         return effects, linear, self.points
 
-    def _kernel(self, power: float, sharpness: float, landmarks: int = _LANDMARKS) -> Kernel:
+    def _kernel(self, power: float, sharpness: float, landmarks: int = _LANDMARKS) -> Nystrom:
         chosen = self.points[self._rng.permutation(len(self.points))[:landmarks]]
-        return Kernel(chosen, (self._importance / self._importance.max()) ** power, sharpness)
+        return Nystrom(chosen, sharpness, (self._importance / self._importance.max()) ** power)
 
     def _blend(self, members: list[Fit], labels: Floats, weights: Floats) -> tuple[Forecast, Floats]:
         """Also the members' shares."""

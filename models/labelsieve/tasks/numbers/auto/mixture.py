@@ -50,7 +50,7 @@ def fit_mixture(labels: Floats, forecast: Forecast, steps: Floats, *, is_rough: 
     offsets = _beyond(np.quantile(residuals, [0.96, 0.04]), 3.6 * typical)
     trust = student(residuals, 1.8 * typical)
 
-    for iteration in range(15 if is_rough else 30):
+    for iteration in range(10 if is_rough else 20):
         scale = scales.current()
         if iteration % 5 == 0:
             spread = float(np.sqrt(np.cov(labels, aweights=trust + 1e-300, ddof=0))) + _LEAST_SCALE

@@ -7,10 +7,11 @@ import numpy as np
 from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.learning.boosting import Boosted
 from labelsieve.learning.design import Design
+from labelsieve.learning.nystrom import Nystrom
 from labelsieve.tasks.numbers.auto.blend import Fit, blended
 from labelsieve.tasks.numbers.auto.forecast import Forecast
 from labelsieve.tasks.numbers.auto.forest import Forest
-from labelsieve.tasks.numbers.auto.regressors import CategoryEffects, Kernel, Regressor
+from labelsieve.tasks.numbers.auto.regressors import CategoryEffects, Regressor
 
 _OUTLYING_DEVIATIONS = 8.0
 
@@ -21,7 +22,7 @@ class Models:
 
     effects: CategoryEffects | None
     line: Regressor
-    kernels: list[Kernel]
+    kernels: list[Nystrom]
     curves: list[Regressor]
     forest: Forest
     boosted: Boosted

@@ -10,6 +10,7 @@ import numpy as np
 
 from labelsieve.arrays import Array, Floats, Mask
 from labelsieve.cache import cached_arrays
+from labelsieve.learning.boosting import leaves_for
 from labelsieve.learning.features import Referenced
 from labelsieve.learning.folds import FOLDS
 from labelsieve.learning.reference import fit_reference, scores_of_new_rows
@@ -17,7 +18,7 @@ from labelsieve.learning.ridge import plain_ridge
 from labelsieve.progress import steps
 from labelsieve.randomness import generator
 from labelsieve.store import Cache
-from labelsieve.tasks.numbers.auto.blend import shares_in_blend
+from labelsieve.tasks.numbers.auto.blend import shares_in_blend, with_outliers_spared
 from labelsieve.tasks.numbers.auto.causes import causes_of
 from labelsieve.tasks.numbers.auto.codes import missing_value_codes
 from labelsieve.tasks.numbers.auto.forecast import Forecast
@@ -55,10 +56,8 @@ def blocks_against(referenced: Referenced, rows: Rows, cache: Cache) -> tuple[It
     warp = Warp(*model["warp"].tolist())
     members = np.hstack([model["scores"], scores_of_new_rows(encoded, model)[:, :, 0]])
     centre = model["shares"][:-1] @ members + model["shares"][-1]
-    # An outlying feature is either true, and the line reaches its label, or a mistake, and the trees do.
-    choices = np.array([centre, members[0], members[-1]])
-    is_outlying = (np.isnan(encoded.familiar.values) & ~np.isnan(encoded.cells.values)).any(axis=1)
-    centre = np.where(is_outlying, np.abs(choices - warp.forward(labels)).argmin(axis=0).choose(choices), centre)
+    is_outlying = np.asarray((np.isnan(encoded.familiar.values) & ~np.isnan(encoded.cells.values)).any(axis=1))
+    centre = with_outliers_spared(centre, members, warp.forward(labels), is_outlying)
     forecasts = warp.back(np.vstack([centre, members]))
 
     def block_of(chosen: Array) -> Block:
@@ -108,7 +107,7 @@ def _fitted(referenced: Referenced, labels: Floats, seed: int) -> dict[str, Arra
         forecast = Forecast(blend(scores)[1], [scores[:, :, 0].std(axis=0)])
         return np.asarray(causes_of(labels, warp, forecast, [], is_time=True).trust > 0.5)
 
-    leaves = int(np.clip(np.sqrt(len(labels)) / 2.2, 4, 96))
+    leaves = leaves_for(len(labels))
     boosting = {"rounds": 200, "objective": "huber", "alpha": 0.5, "learning_rate": 0.15, "num_leaves": leaves}
     groups = referenced.groups()
     scores, model = fit_reference(referenced.rows, targets[:, None], groups, seed, boosting, trusted_by, is_usable)
