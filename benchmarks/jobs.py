@@ -1,6 +1,5 @@
 """One job for each feature, at any size. The tables are made up. Only that of tags had a say in a constant."""
 
-import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -17,6 +16,7 @@ from benchmarks.common import data_folder, flipped, panel
 from benchmarks.embeddings import backbone_file, text_encoder_file
 from benchmarks.numeric_labels import boosted_trees, cleanlab_issues
 from labelsieve.local.backbones import SIZE
+from tests.support.samples import encoded
 
 
 @dataclass(frozen=True)
@@ -108,10 +108,8 @@ def texts(rows):
 def images(rows):
     with np.load(data_folder() / "data" / "images" / "cifar10n_10k.npz") as data:
         pixels, labels = data["images"][-rows:], data["random1"][-rows:]
-    files = [io.BytesIO() for _ in pixels]
-    for one, file in zip(pixels, files, strict=True):
-        Image.fromarray(one).save(file, "JPEG")
-    request = {"labels": labels, "images": [file.getvalue() for file in files], "model": backbone_file(SIZE, int8=True)}
+    files = [encoded(Image.fromarray(one), "JPEG") for one in pixels]
+    request = {"labels": labels, "images": files, "model": backbone_file(SIZE, int8=True)}
     table = pd.DataFrame({"image": request["images"], "label": labels})
     peer = partial(contenders.eager_image_flags, contenders.eager_dino(), request)
     return Job("detect_label_noise", request, table, {"model": request["model"]}, peer)

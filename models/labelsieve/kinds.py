@@ -1,11 +1,12 @@
 """Telling what kind of label a column holds. Whole numbers may be amounts, grades, or the codes of classes."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from scipy.stats import rankdata
 
+from labelsieve.api.options import AskedKind
 from labelsieve.api.results import Detection
 from labelsieve.arrays import Floats, Indexes
 from labelsieve.errors import InputError
@@ -27,7 +28,7 @@ class Choice(NamedTuple):
 
 
 def check_asked_kind(kind: str) -> None:
-    if kind not in ("auto", "numbers", "classes"):
+    if kind not in get_args(AskedKind):
         raise InputError("kind is not usable; choose auto, numbers or classes.")
 
 

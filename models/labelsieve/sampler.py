@@ -1,13 +1,13 @@
 """A pipeline step that leaves out the rows with wrong labels."""
 
 import warnings
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import _safe_indexing
 
-from labelsieve.api.options import DEFAULT_METHOD
+from labelsieve.api.options import DEFAULT_METHOD, AskedKind
 from labelsieve.api.results import Detection, RegressionFilter
 from labelsieve.arrays import Indexes
 from labelsieve.data.cells import as_array, as_numbers, number_in
@@ -30,7 +30,7 @@ class LabelNoiseFilter(BaseEstimator):  # type: ignore[misc]
         self,
         method: str = DEFAULT_METHOD,
         *,
-        kind: Literal["auto", "numbers", "classes"] = "auto",
+        kind: AskedKind = "auto",
         false_discovery_rate: float | None = None,
         top_k: int | None = None,
         seed: int = 0,

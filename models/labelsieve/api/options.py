@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from .declaration import About
 
 DEFAULT_METHOD = "auto"
+AskedKind = Literal["auto", "numbers", "classes"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,4 @@ class DetectOptions(CutOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class CheckOptions(FilterOptions, DetectOptions):
-    kind: Annotated[
-        Literal["auto", "numbers", "classes"], About("What the labels are. By default it is found out.")
-    ] = "auto"
+    kind: Annotated[AskedKind, About("What the labels are. By default it is found out.")] = "auto"

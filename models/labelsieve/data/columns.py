@@ -8,6 +8,7 @@ import pyarrow as pa
 from labelsieve.arrays import Array, Floats
 
 TIME_TYPE = pa.timestamp("us")
+STRING_TYPES = (pa.string(), pa.large_string(), pa.string_view())
 
 
 class Kind(Enum):

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from labelsieve.arrays import Array, spread
 from labelsieve.data.cells import as_array, as_numbers, check_length, is_numeric, number_in
-from labelsieve.data.columns import TIME_TYPE, Kind, arrow_of, embedding_column, kind_of, numbers_of
+from labelsieve.data.columns import STRING_TYPES, TIME_TYPE, Kind, arrow_of, embedding_column, kind_of, numbers_of
 from labelsieve.data.frames import Frame, frame_of
 from labelsieve.data.texts import is_free_text
 from labelsieve.data.times import as_times, dates_in
@@ -22,7 +22,6 @@ from labelsieve.limits import Limits
 
 # This many numbers that only their position tells apart are one embedding: a matrix, a list cell, or e0, e1, e2...
 FEWEST_IN_AN_EMBEDDING = 128
-_TEXT_TYPES = (pa.string(), pa.large_string(), pa.string_view())
 
 _Named = tuple[str, pa.ChunkedArray]
 
@@ -59,7 +58,7 @@ def _by_its_type(column: pa.ChunkedArray) -> Any:
         whole = column.combine_chunks()
         names = [None if value is None else str(value) for value in whole.dictionary.to_pylist()]
         return pa.chunked_array([pa.DictionaryArray.from_arrays(whole.indices, pa.array(names, pa.large_string()))])
-    if kind in _TEXT_TYPES:
+    if kind in STRING_TYPES:
         return column.cast(pa.large_string())
     if pa.types.is_timestamp(kind):
         return column.cast(TIME_TYPE, safe=False).to_numpy()

@@ -14,6 +14,17 @@ from labelsieve.data.times import DAY, TimeKind, format_times
 from labelsieve.io.images.image_set import ImageFiles
 from labelsieve.io.labelled_table import ColumnUse, LabelledTable
 from labelsieve.io.sources import Source
+from labelsieve.phrases import listed
+
+_USES = {
+    "number": "Used as numbers",
+    "category": "Used as categories",
+    "text": "Used as text",
+    "groups": "Groups",
+    "item": "Items",
+    "source": "Sources",
+    "ignored": "Ignored",
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,15 @@ class Findings(Generic[Answer]):
     @property
     def named_by(self) -> Literal["row", "path"]:
         return "path" if self.images else "row"
+
+    @property
+    def column_lines(self) -> list[str]:
+        """One for each way in which the columns were used."""
+        by_title = {
+            title: [one.name + f" ({one.note})" * bool(one.note) for one in self.columns if one.use == use]
+            for use, title in _USES.items()
+        }
+        return [f"{title}: {listed(names)}" for title, names in by_title.items() if names]
 
     @cached_property
     def names(self) -> Sequence[int | str]:

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from labelsieve.arrays import Indexes, Mask
+from labelsieve.data.columns import STRING_TYPES
 from labelsieve.errors import InputError
 from labelsieve.io.grid import Edit, Rewrite
 from labelsieve.phrases import quoted
@@ -38,7 +39,7 @@ def index_of(table: pa.Table) -> RangeIndex | None:
 
 def rewriter(file: pyarrow.parquet.ParquetFile, table: pa.Table) -> Rewrite:
     """It holds on to the file's bytes only where the `table` may lack something of them."""
-    if any(column.physical_type == "INT96" for column in file.schema):
+    if _int96_columns(file.metadata):
         return lambda keep, edits: _rewritten(
             file.metadata, file.schema_arrow, _with_nanoseconds(file, table), keep, edits
         )
@@ -61,13 +62,12 @@ def _rewritten(
         metadata[b"ARROW:schema"] = base64.b64encode(schema.serialize())
 
     group, written = described.row_group(0), io.BytesIO()
-    has_int96 = any(group.column(at).physical_type == "INT96" for at in range(group.num_columns))
     codec = group.column(0).compression
     with pyarrow.parquet.ParquetWriter(
         written,
         table.schema,
         compression=_CODECS.get(codec, codec),
-        use_deprecated_int96_timestamps=has_int96,
+        use_deprecated_int96_timestamps=bool(_int96_columns(described)),
         store_schema=False,
     ) as writer:
         for start in range(0, len(table), step := max(_FEWEST_ROWS_AT_ONCE, group.num_rows)):
@@ -98,7 +98,7 @@ def _edited(column: pa.ChunkedArray, edits: list[Edit]) -> pa.ChunkedArray:
 def _cell(edit: Edit, kind: pa.DataType) -> pa.Array:
     if edit.value is None:
         return pa.nulls(1, kind)
-    is_text = kind in (pa.string(), pa.large_string(), pa.string_view())
+    is_text = kind in STRING_TYPES
     try:
         return pa.array([edit.text if is_text or isinstance(edit.value, float) else edit.value]).cast(kind)
     except pa.ArrowException:
@@ -108,21 +108,25 @@ def _cell(edit: Edit, kind: pa.DataType) -> pa.Array:
         ) from None
 
 
+def _int96_columns(described: pyarrow.parquet.FileMetaData) -> list[str]:
+    return [column.path for column in described.schema if column.physical_type == "INT96"]
+
+
 def _with_nanoseconds(file: pyarrow.parquet.ParquetFile, table: pa.Table) -> pa.Table:
     """INT96 holds nanoseconds in any year, and Arrow holds either the one or the other."""
-    for leaf in (column for column in file.schema if column.physical_type == "INT96"):
-        if leaf.path not in table.column_names:
+    for path in _int96_columns(file.metadata):
+        if path not in table.column_names:
             continue
-        coarse, fine = table[leaf.path], file.read([leaf.path])[0]
+        coarse, fine = table[path], file.read([path])[0]
         # Both wrap around alike where nanoseconds overflow.
         if pc.all(pc.equal(pc.multiply(coarse.cast(pa.int64()), 1000), fine.cast(pa.int64())), min_count=0).as_py():
             continue
         if pc.max(pc.abs(coarse.cast(pa.int64()))).as_py() >= 2**63 // 1000:
             raise InputError(
-                f"Column {leaf.path!r} has both nanoseconds and years outside 1677 to 2262, which cannot be written "
+                f"Column {path!r} has both nanoseconds and years outside 1677 to 2262, which cannot be written "
                 "again; use --report, which marks the rows to drop."
             )
-        table = table.set_column(table.column_names.index(leaf.path), leaf.path, fine)
+        table = table.set_column(table.column_names.index(path), path, fine)
     return table
 
 

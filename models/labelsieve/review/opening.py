@@ -1,9 +1,8 @@
 """Joining a source with the corrections made so far."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from labelsieve.api.options import CheckOptions
+from labelsieve.api.options import AskedKind, CheckOptions
 from labelsieve.errors import InputError
 from labelsieve.io.judging import Run, request_for
 from labelsieve.io.sources import Source
@@ -11,8 +10,6 @@ from labelsieve.review.contents import contents_of
 from labelsieve.review.corrections import Corrections, Label, LabelKind, Round
 from labelsieve.review.items import Items
 from labelsieve.review.matching import reconciled
-
-AskedKind = Literal["auto", "numbers", "classes"]
 
 
 @dataclass(frozen=True)

@@ -15,14 +15,12 @@ from labelsieve.data.times import as_times
 from labelsieve.io.findings import Flagging
 from labelsieve.io.judging import judge_source
 from labelsieve.io.unjudged import why_not_judged
-from labelsieve.phrases import listed
 from labelsieve.review.corrections import Label, Round, Suspect
 from labelsieve.review.items import Items
 from labelsieve.review.labels import as_precise_as, number_of
 from labelsieve.review.opening import Review
 
 _MOST_UNJUDGED, _MOST_POINTS, _BINS = 1000, 1500, 20
-_USES = {"number": "Used as numbers", "category": "As categories", "text": "As text", "ignored": "Ignored"}
 
 
 @dataclass(frozen=True)
@@ -137,9 +135,7 @@ def _points(result: RegressionFilter, suspects: Array) -> list[tuple[float, floa
 
 def _notes(findings: Flagging) -> list[str]:
     notes = [notice.message for notice in findings.assumed]
-    for use, title in _USES.items():
-        if names := [one.name + f" ({one.note})" * bool(one.note) for one in findings.columns if one.use == use]:
-            notes.append(f"{title}: {listed(names, 20)}.")
+    notes += [f"{line}." for line in findings.column_lines]
     for one in findings.result.sources[:10]:
         notes.append(
             f"Source {one.source}: about {one.noise_rate:.0%} wrong" + f"; {one.habit}" * bool(one.habit) + "."

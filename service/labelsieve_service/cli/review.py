@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
+from labelsieve.api.options import AskedKind
 from labelsieve.io.options import TableOptions
 from labelsieve_service.cli.declared import with_declared_options
 from labelsieve_service.cli.options import AnySource, LabelColumns, Seed
@@ -30,9 +31,7 @@ def review(
     export: Annotated[
         Path | None, Option(metavar="PATH", help="Write the corrected data to this file or new folder, and exit.")
     ] = None,
-    kind: Annotated[
-        Literal["auto", "numbers", "classes"], Option(help="What the labels are. By default it is found out.")
-    ] = "auto",
+    kind: Annotated[AskedKind, Option(help="What the labels are. By default it is found out.")] = "auto",
     model: Annotated[str | None, Option(metavar="M.onnx", help="A backbone or a text encoder.")] = None,
     text_model: Annotated[str | None, Option(metavar="M.onnx", help="A text encoder, beside a backbone.")] = None,
     no_encoder: Annotated[bool, Option("--no-encoder", help="Judge texts by their n-grams alone.")] = False,

@@ -8,7 +8,7 @@ from labelsieve.api.results import Detection, SourceSummary
 from labelsieve.arrays import Mask
 from labelsieve.io.findings import Flagging
 from labelsieve.kinds import Choice
-from labelsieve.phrases import counted, listed
+from labelsieve.phrases import counted
 from labelsieve_service.cli.class_wording import ClassWording
 from labelsieve_service.cli.numeric_wording import NumericWording
 from labelsieve_service.cli.tag_wording import TagWording
@@ -16,15 +16,6 @@ from labelsieve_service.cli.wording import Wording
 
 _WORST_TO_SHOW, _ASSUMPTIONS_TO_SHOW, _SOURCES_TO_SHOW = 8, 8, 5
 _WITH_SIMILAR_ROWS = 3
-_USES = {
-    "number": "Used as numbers",
-    "category": "Used as categories",
-    "text": "Used as text",
-    "groups": "Groups",
-    "item": "Items",
-    "source": "Sources",
-    "ignored": "Ignored",
-}
 
 
 def as_lines(findings: Flagging, choice: Choice | None) -> list[str]:
@@ -69,9 +60,7 @@ def details(findings: Flagging) -> list[str]:
     if findings.leaks:
         example = " and ".join(map(findings.name_of, findings.leaks[0][:3]))
         lines.append(f"Sets of copies that are in several splits: {len(findings.leaks):,}, such as {example}.")
-    for use, title in _USES.items():
-        names = [one.name + (f" ({one.note})" if one.note else "") for one in findings.columns if one.use == use]
-        lines += [f"{title}: {listed(names)}"] if names else []
+    lines += findings.column_lines
     lines += [notice.message for notice in findings.assumed[:_ASSUMPTIONS_TO_SHOW]]
     if more := len(findings.assumed[_ASSUMPTIONS_TO_SHOW:]):
         lines.append(f"--json lists {more:,} more things that were assumed.")

@@ -11,6 +11,7 @@ from fastapi import Response
 from pydantic import ConfigDict, Json, NonNegativeInt, create_model
 
 from labelsieve.api.declaration import declared, picked
+from labelsieve.api.options import AskedKind
 from labelsieve.api.requests import Request
 from labelsieve.context import Context
 from labelsieve.errors import InputError
@@ -23,7 +24,7 @@ from labelsieve.io.table_file import read_table_file
 from labelsieve.io.workbook import sheets_in
 from labelsieve.review.corrections import Corrections
 from labelsieve.review.downloads import download_of
-from labelsieve.review.opening import AskedKind, Review, open_review
+from labelsieve.review.opening import Review, open_review
 from labelsieve.review.rounds import Judge, next_round
 from labelsieve.review.view import view_of
 from labelsieve_service.core import Core

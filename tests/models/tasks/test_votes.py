@@ -89,6 +89,12 @@ def test_a_bad_reader_of_numbers_is_the_worst_and_their_habit_is_named(readings,
     assert np.abs(result.suggested - readings.true).mean() < 1 and result.keep[readings.annotator != "C"].all()
 
 
+def test_repeating_ones_number_does_not_settle_a_dispute_of_two(readings):
+    item = pd.DataFrame({"item": 900, "annotator": list("ABBBB"), "label": [700] + [70] * 4})
+    assert of_numbers(pd.concat([readings, item])).keep.all()
+    assert not of_numbers(pd.concat([readings, item.assign(annotator=list("ABCDE"))])).keep[-5]
+
+
 def test_features_settle_a_lone_number_and_a_dispute_of_two(readings):
     votes = readings[readings.annotator.isin(["A", "B"])][1:].reset_index(drop=True)
     votes.loc[[0, 1], "label"] += 40
