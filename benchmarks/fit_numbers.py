@@ -16,7 +16,7 @@ ROWS_A_SET = 200
 
 
 def signals_and_suspicion(study):
-    causes = causes_of(study.labels, study.warp, study.forecast, study.exchanges, is_time=False)
+    causes = causes_of(study.labels, study.warp, study.forecast, study.exchanges, with_spelling_slips=True)
     return signals_of(study, causes), causes.suspicion
 
 

@@ -33,7 +33,7 @@ class Cut:
 
     @property
     def name(self) -> str:
-        return "threshold" if self.threshold is not None else "top_k" if self.top_k is not None else "auto"
+        return only_one(**vars(self)) or "auto"
 
     def flags(self, judgement: Judgement, among: Mask) -> Mask:
         candidates = judgement.candidates & among

@@ -14,7 +14,7 @@ from labelsieve.learning.encoded import EncodedRows
 from labelsieve.learning.ridge import plain_ridge, with_intercept
 from labelsieve.phrases import quoted
 from labelsieve.tasks.numbers.auto.spelling import slip_factor_near
-from labelsieve.tasks.numbers.source_effects import Effect
+from labelsieve.tasks.numbers.source_effects import MAD_TO_DEVIATION, Effect
 from labelsieve.threads import single_threaded_blas
 
 _NAMED_AS_A_SOURCE = re.compile(
@@ -69,7 +69,7 @@ def _odd_factor(others: Floats, levels: Indexes, labels: Floats, is_named: bool)
     residuals, left = logs - fitted, logs - others[used] @ coefficients[: others.shape[1]]
     effects = np.array([np.median(left[mark > 0]) for mark in marks.T])
     effects -= np.median(effects[levels[used]])
-    worst, deviation = int(np.abs(effects).argmax()), 1.48 * np.median(np.abs(residuals))
+    worst, deviation = int(np.abs(effects).argmax()), MAD_TO_DEVIATION * np.median(np.abs(residuals))
     stands_out = abs(effects[worst]) > max(3 * deviation, 4 * np.abs(np.delete(effects, worst)).max())
     factor = float(np.exp(np.clip(effects[worst], -50, 50)))
     return (worst, f"read {Effect(factor)}") if stands_out and (is_named or slip_factor_near(factor)) else None

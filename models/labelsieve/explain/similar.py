@@ -68,8 +68,7 @@ def _importance(encoded: EncodedRows, outputs: Floats) -> Floats:
     points = encoded.linear[: min(encoded.known, _ROWS_FOR_IMPORTANCE)]
     if not points.shape[1]:
         return np.zeros(0)
-    lesson = points.astype(np.float32), outputs[: len(points)], None, 3, min(MOST_COLUMNS_TO_TRY, points.shape[1])
+    singles, columns = points.astype(np.float32), min(MOST_COLUMNS_TO_TRY, points.shape[1])
     state = np.random.RandomState(0)
-    return np.asarray(
-        np.mean([extra_tree(*lesson, state).compute_feature_importances() for _ in range(_TREES)], axis=0)
-    )
+    trees = (extra_tree(singles, outputs[: len(points)], None, 3, columns, state) for _ in range(_TREES))
+    return np.asarray(np.mean([tree.compute_feature_importances() for tree in trees], axis=0))

@@ -56,7 +56,7 @@ class Findings(Generic[Answer]):
             title: [one.name + f" ({one.note})" * bool(one.note) for one in self.columns if one.use == use]
             for use, title in _USES.items()
         }
-        return [f"{title}: {listed(names)}" for title, names in by_title.items() if names]
+        return [f"{title}: {listed(names, 20)}" for title, names in by_title.items() if names]
 
     @cached_property
     def names(self) -> Sequence[int | str]:

@@ -71,7 +71,7 @@ def boost(
 
 
 def leaves_for(rows: int) -> int:
-    """Of a regression's trees."""
+    """A regression's trees grow with the square root of its rows."""
     return int(np.clip(np.sqrt(rows) / 2.2, 4, 96))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
 from labelsieve.arrays import Floats, Indexes, Mask
-from labelsieve.learning.encoding import MAX_INDICATORS, standardised
+from labelsieve.learning.encoding import MAX_INDICATORS, compressed, standardised
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.learning.outliers import winsorised
 from labelsieve.randomness import generator
@@ -39,7 +39,7 @@ class Design:
         if matrix.shape[1] > _MOST_LINEAR_COLUMNS:
             state = generator(seed, "design").integers(2**31)
             linear = own @ randomized_svd(matrix[:known], _MOST_LINEAR_COLUMNS, n_iter=2, random_state=state)[2].T
-        return cls(linear, 2 * np.arcsinh(own / 2), many_valued)
+        return cls(linear, compressed(own), many_valued)
 
 
 def crowded_columns(table: FeatureMatrix) -> Mask:

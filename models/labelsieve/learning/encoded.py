@@ -10,7 +10,7 @@ from labelsieve.data.columns import Kind, kind_of, numbers_of
 from labelsieve.data.dataset import Dataset
 from labelsieve.learning.calendar import with_calendar
 from labelsieve.learning.content import Content
-from labelsieve.learning.encoding import MAX_INDICATORS
+from labelsieve.learning.encoding import MAX_INDICATORS, compressed
 from labelsieve.learning.matrix import FeatureMatrix
 
 _TAIL_SHARE = 0.005
@@ -73,7 +73,7 @@ class EncodedRows:
         content = self.content or Content(None, [])
         if content.parts and not len(weights):
             return content
-        columns = Content.of(None, [2 * np.arcsinh(self.linear / 2) * weights], self.known)
+        columns = Content.of(None, [compressed(self.linear) * weights], self.known)
         return Content(content.ngrams, [*content.vectors, *columns.vectors])
 
 

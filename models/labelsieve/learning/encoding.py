@@ -46,6 +46,16 @@ def standardised(table: FeatureMatrix, known: int | None = None) -> Floats:
     return np.hstack([scaled, *(2 * (block - block[:known].mean(axis=0)) for block in marks)])
 
 
+def compressed(standard: Floats) -> Floats:
+    """Much as they are up to two deviations, and logarithmic beyond."""
+    return np.asarray(2 * np.arcsinh(standard / 2))
+
+
+def expanded(values: Floats) -> Floats:
+    """The inverse of `compressed`."""
+    return np.asarray(2 * np.sinh(values / 2))
+
+
 def _indicators(codes: Floats, known: int | None) -> Floats:
     categories, counts = np.unique(codes[:known][~np.isnan(codes[:known])], return_counts=True)
     order = np.argsort(-counts, kind="stable")[:MAX_INDICATORS]

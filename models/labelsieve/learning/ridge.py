@@ -49,7 +49,7 @@ class Ridge:
         self.penalty = penalties[best]
         self._predict([trial[best] for trial in trials])
 
-    def unlearn(self, weights: Floats) -> None:
+    def downdate(self, weights: Floats) -> None:
         """Takes these off the rows' weights and fits again, at the same penalty. Only their rows are summed."""
         pairs = zip(self._sums, self._sums_at(weights), strict=True)
         self._use([(own[0] - lost[0], own[1] - lost[1]) for own, lost in pairs])

@@ -27,14 +27,14 @@ def test_each_fold_is_predicted_as_a_fit_on_the_others_would(precision):
 
 
 @pytest.mark.parametrize("precision", [np.float32, np.float64])
-def test_rows_that_are_unlearnt_have_no_say(precision):
+def test_rows_that_are_downdated_have_no_say(precision):
     rng, folds = np.random.default_rng(0), np.arange(500) % 5
     columns, is_wrong = rng.normal(size=(500, 8)).astype(precision), rng.random(500) < 0.3
     targets = columns[:, :2] + 5 * is_wrong[:, None]
     ridge, never_learnt = (
         Ridge(columns, targets, weights, folds, [3], lambda *_: 0) for weights in (np.ones(500), 1.0 - is_wrong)
     )
-    ridge.unlearn(is_wrong.astype(float))
+    ridge.downdate(is_wrong.astype(float))
     np.testing.assert_allclose(ridge.predictions, never_learnt.predictions, atol=1e-4)
 
 

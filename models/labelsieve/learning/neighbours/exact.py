@@ -126,9 +126,9 @@ def nearest_others(points: Floats, count: int) -> Indexes:
 
 def _copies(points: Floats) -> tuple[Indexes, Indexes]:
     """One row for each set of copies, and each row's set. A projection sorts them together; a miss costs only time."""
-    shadows = points @ np.random.default_rng(0).normal(size=points.shape[1])
-    order = np.argsort(shadows)
-    is_new = np.diff(shadows[order], prepend=-np.inf) > 0
+    projections = points @ np.random.default_rng(0).normal(size=points.shape[1])
+    order = np.argsort(projections)
+    is_new = np.diff(projections[order], prepend=-np.inf) > 0
     alike = np.flatnonzero(~is_new)
     is_new[alike] = (points[order[alike]] != points[order[alike - 1]]).any(axis=1)
     copy_of = np.empty(len(points), dtype=np.intp)

@@ -10,8 +10,8 @@ from labelsieve.threads import in_parallel, single_threaded_blas
 
 NEIGHBOURS = 6
 _ROWS_TO_POLL, _POLLED_AT_ONCE = 250, 50
-# In standard deviations of a column. Within so small a reach, a k-d tree looks at few other rows.
-_WIDEST_REACH_FOR_A_TREE = 0.3
+# In standard deviations of a column. Within so small a radius, a k-d tree looks at few other rows.
+_WIDEST_RADIUS_FOR_A_TREE = 0.3
 # A random projection onto this many axes doubles a squared distance about once in 50,000 pairs.
 _AXES, _MOST_DISTORTION = 48, 2.0
 _ROWS_A_TILE = 512
@@ -20,9 +20,9 @@ _ROWS_A_TILE = 512
 def near_pairs(points: Floats, share: float) -> tuple[Indexes, Indexes]:
     """Of standardised rows, within that share of the usual distance. A row in a crowd is paired with only a few."""
     with single_threaded_blas:
-        reach = share * _usual_distance(points)
-        is_narrow = share * np.sqrt(points.shape[1]) < _WIDEST_REACH_FOR_A_TREE
-        return (_by_tree if is_narrow else _by_projection)(points, reach)
+        radius = share * _usual_distance(points)
+        is_narrow = share * np.sqrt(points.shape[1]) < _WIDEST_RADIUS_FOR_A_TREE
+        return (_by_tree if is_narrow else _by_projection)(points, radius)
 
 
 def _usual_distance(points: Floats) -> float:
@@ -36,35 +36,37 @@ def _usual_distance(points: Floats) -> float:
     return float(np.sqrt(max(0, np.median(np.concatenate(squares)))))
 
 
-def _by_tree(points: Floats, reach: float) -> tuple[Indexes, Indexes]:
+def _by_tree(points: Floats, radius: float) -> tuple[Indexes, Indexes]:
     tree = KDTree(points, balanced_tree=False)
-    distances, neighbours = tree.query(points, NEIGHBOURS + 1, distance_upper_bound=reach)
+    distances, neighbours = tree.query(points, NEIGHBOURS + 1, distance_upper_bound=radius)
     rows, ranks = np.nonzero(np.isfinite(distances))
     return rows, neighbours[rows, ranks]
 
 
-def _by_projection(points: Floats, reach: float) -> tuple[Indexes, Indexes]:
+def _by_projection(points: Floats, radius: float) -> tuple[Indexes, Indexes]:
     """A few random axes propose the pairs (Johnson and Lindenstrauss, 1984), and all columns confirm them."""
-    flat, width = points, points.shape[1]
+    projected, width = points, points.shape[1]
     if width > _AXES:
-        flat = points @ np.linalg.qr(generator(0, "near pairs").normal(size=(width, _AXES)))[0] * np.sqrt(width / _AXES)
+        axes = np.linalg.qr(generator(0, "near pairs").normal(size=(width, _AXES)))[0]
+        projected = points @ (axes * np.sqrt(width / _AXES))
+    lengths, ones, bound = squared_lengths(projected), np.ones(len(points)), _MOST_DISTORTION * radius**2
+    # Within tight clusters, single precision would lose the distances in rounding.
+    precision = np.float32 if _AXES * np.finfo(np.float32).eps * lengths.max() < bound / 10 else np.float64
     # A row of the one times a row of the other is a squared distance.
-    lengths, ones = squared_lengths(flat), np.ones(len(flat))
-    left, right = (
-        np.column_stack(parts).astype(np.float32) for parts in ((flat, lengths, ones), (-2 * flat, ones, lengths))
-    )
-    bound, tiles = _MOST_DISTORTION * reach**2, np.array_split(np.arange(len(points)), -(-len(points) // _ROWS_A_TILE))
+    left: Array = np.column_stack([projected, lengths, ones]).astype(precision)
+    right: Array = np.column_stack([-2 * projected, ones, lengths]).astype(precision)
+    tiles = np.array_split(np.arange(len(points)), -(-len(points) // _ROWS_A_TILE))
 
     def pairs_in(rows: Indexes, others: Indexes) -> Array:
         squares = left[rows[0] : rows[-1] + 1] @ right[others[0] : others[-1] + 1].T
         if rows is others:
             np.fill_diagonal(squares, np.inf)
-        if not len(hopeful := np.flatnonzero(squares.min(axis=1) < bound)):
+        if not len(candidates := np.flatnonzero(squares.min(axis=1) < bound)):
             return np.empty((2, 0), np.intp)
-        columns, nearest = least(squares[hopeful], NEIGHBOURS)
+        columns, nearest = least(squares[candidates], NEIGHBOURS)
         at, ranks = np.nonzero(nearest < bound)
-        pairs = np.array([rows[hopeful[at]], others[columns[at, ranks]]])
-        return pairs[:, squared_lengths(points[pairs[0]] - points[pairs[1]]) < reach**2]
+        pairs = np.array([rows[candidates[at]], others[columns[at, ranks]]])
+        return pairs[:, squared_lengths(points[pairs[0]] - points[pairs[1]]) < radius**2]
 
     found = in_parallel(lambda at: np.hstack([pairs_in(tiles[at], one) for one in tiles[at:]]), range(len(tiles)))
     starts, ends = np.hstack(found)

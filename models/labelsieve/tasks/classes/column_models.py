@@ -1,8 +1,7 @@
 """The classifiers of a table's columns, or of an embedding. Each scores a row by what the other folds taught it."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -24,15 +23,18 @@ class RidgeScorer:
     """It fits one-hot labels by least squares, on which a wrong label pulls far less than on a logistic model."""
 
     def __init__(self, columns: Array, targets: Floats, folds: Indexes, penalties: Sequence[float]) -> None:
-        self._lesson: tuple[Any, ...] = columns, targets, folds, penalties
+        self._unfitted = partial(Ridge, columns, targets, np.ones(len(targets)), folds, penalties)
+        self._targets = targets
 
     def fit(self, is_trusted: Mask) -> Floats:
-        """First on all rows, and then at most once on fewer."""
+        """First on all rows, and then at most once on fewer, after which the ridge's memory is given back."""
 
         def fitted() -> list[Array]:
+            ridge = self._ridge
             if not is_trusted.all():
-                self._ridge.unlearn((~is_trusted).astype(np.float64))
-            return [self._ridge.predictions, *self._ridge.coefficients]
+                ridge.downdate((~is_trusted).astype(np.float64))
+                del self._ridge
+            return [ridge.predictions, *ridge.coefficients]
 
         scores, *self._coefficients = kept_part(fitted)
         return scores
@@ -45,11 +47,12 @@ class RidgeScorer:
         """At the penalty whose scores correlate best with the labels, whatever their scale."""
 
         def loss(scores: Floats, rows: Indexes) -> float:
-            scores = scores - scores.mean(axis=0)
-            return -float(np.vdot(scores, targets[rows]) / np.sqrt(float(squared_lengths(scores).sum()) + 1e-300))
+            scores, targets = scores - scores.mean(axis=0), self._targets[rows]
+            return -float(np.vdot(scores, targets) / np.sqrt(float(squared_lengths(scores).sum()) + 1e-300))
 
-        (columns, targets, folds, penalties), self._lesson = self._lesson, ()  # the ridge has its own copy
-        return Ridge(columns, targets, np.ones(len(targets)), folds, penalties, loss)
+        ridge = self._unfitted(loss)
+        del self._unfitted  # the ridge has its own copy of the columns
+        return ridge
 
 
 class ColumnModels:
@@ -59,14 +62,14 @@ class ColumnModels:
         self, design: Design, targets: Floats, folds: Indexes, seed: int, *, is_embedding: bool, has_others: bool
     ) -> None:
         points, self._is_embedding = design.compressed, is_embedding
-        self._lesson = points, targets.argmax(axis=1), targets.shape[1], folds
+        self._training_set = points, targets.argmax(axis=1), targets.shape[1], folds
         self._seed, self.tree_scores, relevance = seed, [], np.ones(points.shape[1])
         if not is_embedding:
             with stage("Growing trees", 2) as advance:
                 votes, importance = kept_part(lambda: [self._forest.votes(points, folds), self._forest.importance])
                 advance()
                 can_boost = targets.shape[1] <= trees.MOST_CLASSES_TO_BOOST
-                self._boosted = trees.Boosting(*self._lesson, keeps_trees=has_others) if can_boost else None
+                self._boosted = trees.Boosting(*self._training_set, keeps_trees=has_others) if can_boost else None
             self.tree_scores = _tree_scores(votes, self._boosted.scores if self._boosted else None)
             relevance = np.sqrt(importance / (points.std(axis=0) + 1e-9))
         count, sharpness = (_LANDMARKS_FOR_EMBEDDINGS, 1.0) if is_embedding else (_LANDMARKS_FOR_TABLES, 2.0)
@@ -89,7 +92,7 @@ class ColumnModels:
 
     @cached_property
     def _forest(self) -> trees.Forest:
-        return trees.Forest(*self._lesson, self._seed)
+        return trees.Forest(*self._training_set, self._seed)
 
     def _columns(self, design: Design) -> list[Array]:
         """A table's columns can be all but collinear, which single precision would not resolve."""

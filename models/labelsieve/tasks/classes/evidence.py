@@ -17,6 +17,7 @@ from labelsieve.encoders.card import ModelCard
 from labelsieve.encoders.model import ImageModel
 from labelsieve.errors import InputError
 from labelsieve.learning.features import groups_with_sources, matrix_of
+from labelsieve.phrases import listed
 from labelsieve.tasks.classes.cross_validation import CrossValidation
 from labelsieve.tasks.classes.judgement import ClassJudgement, judge
 from labelsieve.tasks.classes.reference import AgainstReference
@@ -145,8 +146,7 @@ def _cohorts_of(dataset: Dataset[ClassLabels]) -> Indexes | None:
 
 
 def _within(dataset: Dataset[ClassLabels], classes: Sequence[ClassValue]) -> Dataset[ClassLabels]:
-    names = ", ".join(name_of(value)[:40] for value in classes[:_CLASSES_TO_LIST])
-    more = f" and {len(classes) - _CLASSES_TO_LIST} more" if len(classes) > _CLASSES_TO_LIST else ""
-    reason = f"The label is not one of the model's classes: {names}{more}."
+    names = listed([name_of(value)[:40] for value in classes], _CLASSES_TO_LIST)
+    reason = f"The label is not one of the model's classes: {names}."
     unknown = np.flatnonzero(dataset.labels.positions_in(classes) < 0).tolist()
     return dataset.skipping(Skipped(row, reason) for row in unknown)

@@ -54,7 +54,7 @@ class ClassJudgement(Judgement):
 
     @property
     def priority(self) -> Floats:
-        """As in the paper."""
+        """As Hayashi and Taguchi rank them."""
         return self.verdicts.likelihood
 
 

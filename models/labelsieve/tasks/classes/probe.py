@@ -72,9 +72,7 @@ def probe(
         for start in steps("Scoring", range(0, len(others), ROWS_TO_LEARN_FROM)):
             rows = others[start : start + ROWS_TO_LEARN_FROM]
             [probabilities[rows]] = kept_part(partial(of_others, rows))
-    reliability = (_is_class_seen(given, folds) * completeness(table))[:, None]
-    probabilities *= reliability
-    probabilities += (1 - reliability) / class_count
+    shrink_to_uniform(probabilities, _is_class_seen(given, folds) * completeness(table))
     return probabilities, bool(table.content and (scores.argmax(axis=2) == given).mean(axis=1).argmax() < 2)
 
 
@@ -121,6 +119,12 @@ def _is_class_seen(given: Indexes, folds: Indexes) -> Floats:
     """0 for a row whose class has no member in another fold: its models could not have predicted that class."""
     cells = given * (folds.max() + 1) + folds
     return np.asarray(np.bincount(given)[given] > np.bincount(cells)[cells], dtype=np.float64)
+
+
+def shrink_to_uniform(probabilities: Floats, reliability: Floats) -> None:
+    """In place, as far as each row's falls short of 1."""
+    probabilities *= reliability[:, None]
+    probabilities += (1 - reliability[:, None]) / probabilities.shape[1]
 
 
 def completeness(table: FeatureMatrix) -> Floats:

@@ -14,7 +14,7 @@ from labelsieve.learning.reference import fit_reference, scores_of_new_rows
 from labelsieve.store import Cache
 from labelsieve.tasks.classes.calibration import Calibration
 from labelsieve.tasks.classes.judgement import ClassJudgement, judge
-from labelsieve.tasks.classes.probe import as_log_probabilities, completeness
+from labelsieve.tasks.classes.probe import as_log_probabilities, completeness, shrink_to_uniform
 from labelsieve.tasks.classes.signals import Source
 from labelsieve.tasks.classes.trees import MOST_CLASSES_TO_BOOST, boosting_for
 from labelsieve.threads import single_threaded_blas
@@ -36,8 +36,8 @@ class AgainstReference:
                 scores = _stacked(scores_of_new_rows(rows, model))
                 of_new = Calibration(model["weights"], model["floors"]).probabilities(scores)
             probabilities, by_content = np.vstack([model["probabilities"], of_new]), bool(model["by_content"])
-            reliability = completeness(rows.familiar)[:, None]
-            probabilities = self._set.in_order(reliability * probabilities + (1 - reliability) / count)
+            shrink_to_uniform(probabilities, completeness(rows.familiar))
+            probabilities = self._set.in_order(probabilities)
         source = Source("embeddings" if by_content else "table", rows.cells.values.shape[1])
         judgement = judge(probabilities, given, self._classes, source, cohorts=is_new.astype(np.intp))
         return replace(judgement, cached=cached), probabilities

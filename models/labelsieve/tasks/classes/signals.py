@@ -118,22 +118,18 @@ def _of_classes(verdicts: Verdicts) -> list[Floats]:
 
 
 def _of_the_set(verdicts: Verdicts, decisiveness: Floats) -> list[Any]:
-    rows, classes, differs, rank = (
-        len(decisiveness),
-        verdicts.class_count,
-        np.flatnonzero(verdicts.differs),
-        verdicts.rank,
-    )
+    rows, classes, rank = len(decisiveness), verdicts.class_count, verdicts.rank
+    differing = np.flatnonzero(verdicts.differs)
     shares = verdicts.sizes[verdicts.sizes > 0] / rows
     return [
         *(np.log(rows), np.log(classes), classes == 2, _logit(shares @ shares), np.log(shares.min() * classes)),
-        *(logit((len(differs) + 0.5) / (rows + 1)), logit(_recalls(verdicts)[verdicts.sizes > 0].mean())),
+        *(logit((len(differing) + 0.5) / (rows + 1)), logit(_recalls(verdicts)[verdicts.sizes > 0].mean())),
         *(_logit(verdicts.likelihood.mean()), _logit(np.quantile(verdicts.likelihood, 0.9))),
         # A model errs on its close calls, and hesitates when it does.
         np.log(np.exp(-4 * decisiveness).mean() + 0.005),
-        (np.minimum(decisiveness[differs], 1.5).sum() + 0.5) / (len(differs) + 1),
+        (np.minimum(decisiveness[differing], 1.5).sum() + 0.5) / (len(differing) + 1),
         # Its mistakes leave the label among the likelier classes. A random label is as often among the least likely.
-        ((rank[differs] - 1).sum() + 0.25 * (classes - 2)) / max(classes - 2, 1) / (len(differs) + 1),
+        ((rank[differing] - 1).sum() + 0.25 * (classes - 2)) / max(classes - 2, 1) / (len(differing) + 1),
         np.log(((rank >= max(2, 2 * classes / 3)).sum() + 0.5) / rows),
     ]
 

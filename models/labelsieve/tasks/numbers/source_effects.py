@@ -19,7 +19,7 @@ from labelsieve.tasks.numbers.auto.spelling import Grid, slip_factor_near, unit_
 from labelsieve.tasks.numbers.method import NumericJudgement
 
 _FEWEST_ROWS = 8
-_MAD_TO_DEVIATION, _INTERVAL_IN_DEVIATIONS = 1.4826, 3.29
+MAD_TO_DEVIATION, _INTERVAL_IN_DEVIATIONS = 1.4826, 3.29
 # In deviations of honest labels: from where a difference is large, and from where it is worth a look in any case.
 _SIZE_OF_A_SLIP, _SIZE_OF_A_DOUBT = 3, 6
 _CHANCE_WHEN_IN_DOUBT = 0.3
@@ -131,7 +131,7 @@ def _differing(labels: Floats, sources: Keys, forecast: Floats) -> list[_Source]
     left = np.concatenate(
         [one.undone(labels[rows]) - truth[rows] for one, (_, rows) in zip(effects, members, strict=True)]
     )
-    deviation = _MAD_TO_DEVIATION * np.median(np.abs(left)) or np.mean(np.abs(left)) or np.inf
+    deviation = MAD_TO_DEVIATION * np.median(np.abs(left)) or np.mean(np.abs(left)) or np.inf
     sizes = np.abs(np.array(shifts) - shifts[usual]) / deviation
 
     found = []

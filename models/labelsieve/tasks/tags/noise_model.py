@@ -41,10 +41,10 @@ class NoiseModel:
         sign, base, width = 1 - 2 * is_absent, logit((given.sum() + 1) / (given.size + 2)), len(columns)
         centres = np.r_[np.zeros(width - 1), base, _RATE_LOG_ODDS, _RATE_LOG_ODDS + base, np.zeros(2 * tags)]
         deviations = np.repeat([_WEIGHT_DEVIATION, _RATE_DEVIATION, 1], [width, 2, 2 * tags])
-        freedom = _TAG_DEVIATION * _decisiveness(signals[:, 0].reshape(given.shape))  # of the ridge scores
+        tag_scales = _TAG_DEVIATION * _decisiveness(signals[:, 0].reshape(given.shape))  # of the ridge scores
 
         def rates_in(parameters: Floats) -> Floats:
-            log_odds = parameters[width : width + 2, None] + freedom * parameters[width + 2 :].reshape(2, tags)
+            log_odds = parameters[width : width + 2, None] + tag_scales * parameters[width + 2 :].reshape(2, tags)
             return np.asarray(_HIGHEST_RATE * expit(log_odds - np.log(_HIGHEST_RATE)))
 
         def loss_and_gradient(parameters: Floats) -> tuple[float, Floats]:
@@ -58,7 +58,7 @@ class NoiseModel:
             by_rates = np.array([totals, totals - slope.sum(axis=1)]) * rates * (1 - rates / _HIGHEST_RATE)
             by_weights = columns @ (where_it_belongs * (belongs - 1) * (1 - lost - added)).ravel()
             standard = (parameters - centres) / deviations
-            gradient = np.r_[by_weights, by_rates.sum(axis=1), (freedom * by_rates).ravel()] + standard / deviations
+            gradient = np.r_[by_weights, by_rates.sum(axis=1), (tag_scales * by_rates).ravel()] + standard / deviations
             return standard @ standard / 2 - np.log(likelihood).sum(), gradient
 
         # The likelihood can have two peaks: a blunt model with few errors, and a sharp one with many.

@@ -39,8 +39,9 @@ def _by_landmarks(points: Array, folds: Indexes, targets: Floats) -> Floats:
     kernel = Nystrom(points[order[:_LANDMARKS]], sharpness=1.0)
     for part in np.array_split(order, -(-len(order) // _ROWS_AT_ONCE)):
         loss = partial(_squared_error, targets[part])
-        lesson = kernel.columns(points[part]), targets[part], np.ones(len(part)), renumbered(folds[part])
-        scores[part] = Ridge(*lesson, kernel_ridge.PENALTIES, loss).predictions
+        columns, own_folds = kernel.columns(points[part]), renumbered(folds[part])
+        ridge = Ridge(columns, targets[part], np.ones(len(part)), own_folds, kernel_ridge.PENALTIES, loss)
+        scores[part] = ridge.predictions
     return scores
 
 

@@ -15,7 +15,7 @@ from labelsieve.tasks.numbers.auto.residuals import rank_correlation
 from labelsieve.tasks.numbers.auto.signals import signals_of
 from labelsieve.tasks.numbers.auto.special_values import resolution_of, spike_of
 from labelsieve.tasks.numbers.auto.spike import Spike
-from labelsieve.tasks.numbers.auto.study import Block, Lesson, Study, study_of
+from labelsieve.tasks.numbers.auto.study import Block, BlockModels, Study, study_of
 from labelsieve.tasks.numbers.auto.warp import candidate_warps
 
 POSTERIOR = Path(__file__).with_name("posterior.npz")
@@ -30,14 +30,14 @@ _CHANCE_OF_A_CODE = 0.999
 _FEWEST_BESIDE_A_SPIKE = 20
 
 
-def assess(block: Block, is_code: Mask, lesson: Lesson | None) -> tuple[Array, Lesson | None]:
-    """Also the lesson for the next block."""
+def assess(block: Block, is_code: Mask, models: BlockModels | None) -> tuple[Array, BlockModels | None]:
+    """Also the models for the next block."""
     labels, assessment = block.labels, np.zeros(len(block.labels), ASSESSMENT)
     spike_value = spike_of(labels[~is_code])
     ordinary = ~is_code & (labels != spike_value)
     fewest = 1 if spike_value is None else _FEWEST_BESIDE_A_SPIKE
     if ordinary.sum() >= fewest and np.ptp(labels[ordinary]):
-        lesson = _assess_ordinary(assessment, block, ordinary, lesson)
+        models = _assess_ordinary(assessment, block, ordinary, models)
     else:  # nothing varies, or too little to learn from
         ends = np.quantile(labels[ordinary] if ordinary.any() else labels, [0, 0.5, 1], method="lower")
         assessment["lower"], assessment["forecast"], assessment["upper"] = ends
@@ -48,11 +48,11 @@ def assess(block: Block, is_code: Mask, lesson: Lesson | None) -> tuple[Array, L
         _add_spike(
             assessment, labels, Spike.fit(spike_value, labels == spike_value, points, ~is_code, renumbered(block.folds))
         )
-    return assessment, lesson
+    return assessment, models
 
 
-def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask, lesson: Lesson | None) -> Lesson | None:
-    study, causes, centre, lesson = study_of(block, ordinary, lesson)
+def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask, models: BlockModels | None) -> BlockModels | None:
+    study, causes, centre, models = study_of(block, ordinary, models)
     probability = load_posterior(POSTERIOR).chance_wrong(signals_of(study, causes))
     assessment["slip"][ordinary], assessment["restored"][ordinary] = _slips_that_fit(causes)
     is_spelling = (assessment["slip"] > 0) & (assessment["slip"] <= len(SPELLING_SLIPS))
@@ -78,7 +78,7 @@ def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask, lesson: Le
     # Some slip of spelling fits almost any number, so none is reason to drop a label that fits as it is.
     is_at_home = is_spelling & (ends[0] <= block.labels) & (block.labels <= ends[2])
     assessment["probability"][is_at_home] = assessment["probability"][is_at_home].clip(max=FLAG_ABOVE)
-    return lesson
+    return models
 
 
 def _slips_that_fit(causes: Causes) -> tuple[Array, Floats]:

@@ -28,10 +28,14 @@ def shares_in_blend(predictions: Floats, labels: Floats, weights: Floats) -> Flo
     return np.asarray(np.r_[shares[:-2], shares[-2] - shares[-1]])
 
 
+def centre_of(shares: Floats, predictions: Floats) -> Floats:
+    return np.asarray(shares[:-1] @ predictions + shares[-1])
+
+
 def blended(members: list[Fit], shares: Floats, labels: Floats, is_outlying: Mask) -> Forecast:
     """The mix, and how far its members differ from it, with their own errors."""
     predictions = np.array([member.predictions for member in members])
-    centre = shares[:-1] @ predictions + shares[-1]
+    centre = centre_of(shares, predictions)
     variances = [(member.predictions - centre) ** 2 + (2 * member.uncertainty) ** 2 for member in members]
     disagreement = np.sqrt((shares[:-1] + 1e-3) @ np.array(variances))
     centre = with_outliers_spared(centre, predictions, labels, is_outlying)

@@ -57,17 +57,15 @@ class Causes:
         """Supposing that the label is wrong."""
         return np.asarray(1 + self.chances[1:].argmax(axis=0))
 
-    def given_wrong(self, causes: Array) -> Floats:
-        return np.asarray(self.chances[causes].sum(axis=0) / self.chances[1:].sum(axis=0))
-
 
 def steps_of(labels: Floats, warp: Warp) -> Floats:
     """The labels' resolution on the warped scale."""
     return np.asarray(np.exp(np.log(resolution_of(labels)) + warp.log_slope(labels)))
 
 
-def causes_of(labels: Floats, warp: Warp, forecast: Forecast, exchanges: list[Exchange], *, is_time: bool) -> Causes:
-    """A time is not written as the number that stands for it, so it has no slips of spelling."""
+def causes_of(
+    labels: Floats, warp: Warp, forecast: Forecast, exchanges: list[Exchange], *, with_spelling_slips: bool
+) -> Causes:
     warped, steps, log_slope = warp.forward(labels), steps_of(labels, warp), warp.log_slope(labels)
     mixture, unknown = fit_mixture(warped, forecast, steps), np.full(len(labels), np.nan)
 
@@ -78,7 +76,7 @@ def causes_of(labels: Floats, warp: Warp, forecast: Forecast, exchanges: list[Ex
 
     slips = [
         (slip.code, slip.restored, slip.factor * stretch(slip.restored) * mixture.bell.at(warp.forward(slip.restored)))
-        for slip in ([] if is_time else slips_of_spelling(labels))
+        for slip in (slips_of_spelling(labels) if with_spelling_slips else [])
     ]
     # The forecast of such a row rests on the other half of the exchange, so the labels at large stand in for it.
     slips += [

@@ -1,8 +1,8 @@
-"""The K models: a line, two kernels, boosted trees and a forest, each predicting the folds that it did not see."""
+"""Five models: a line, two kernels, boosted trees and a forest, each predicting the folds that it did not see."""
 
 import json
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -26,18 +26,18 @@ from labelsieve.tasks.numbers.auto.regressors import (
     ridge_of,
 )
 
+Fitted = TypeVar("Fitted")
+
 _LANDMARKS = 240
 # (the power of a column's importance that stretches it, the kernel's sharpness)
 _BROAD_KERNEL, _SHARP_KERNEL = (0.2, 1.0), (0.5, 4.0)
 
 
 class _Size(NamedTuple):
-    """Of the boosting, and then of the forest."""
-
-    rounds: int
+    boosting_rounds: int
     learning_rate: float
     bins: int
-    trees: int
+    forest_trees: int
 
 
 _FOR_SMALL_TABLES, _FOR_LARGE_TABLES = _Size(60, 0.22, 63, 6), _Size(100, 0.15, 127, 16)
@@ -86,17 +86,16 @@ class Ensemble:
         trees = self._coarse_trees(labels, usable, 25, objective="huber", alpha=0.3)
         kernel = self._kernel(*_BROAD_KERNEL, landmarks=160).columns(points)
 
-        def lessons(centre: Floats) -> list[tuple[Any, ...]]:
-            """For the line and the kernel: a step from there towards the least absolute error."""
+        def step(fit: Callable[..., Fitted], centre: Floats) -> tuple[Fitted, Fitted]:
+            """The line and the kernel, from that centre towards the least absolute error."""
             weights = irls_weights(labels - centre, usable)
-            return [
-                (linear, labels, weights * self._influence, self._folds, LINEAR_PENALTIES[::2]),
-                (kernel, labels, weights, self._folds, KERNEL_PENALTIES),
-            ]
+            return (
+                fit(linear, labels, weights * self._influence, self._folds, LINEAR_PENALTIES[::2]),
+                fit(kernel, labels, weights, self._folds, KERNEL_PENALTIES),
+            )
 
-        first = [Fit(ridge_of(*lesson).predictions[:, 0]) for lesson in lessons(trees.predictions)]
-        centre = self._blend([*first, trees], given, usable)[0].centre
-        line, curve = (Regressor(*lesson).fit for lesson in lessons(centre))
+        first = [Fit(ridge.predictions[:, 0]) for ridge in step(ridge_of, trees.predictions)]
+        line, curve = (one.fit for one in step(Regressor, self._blend([*first, trees], given, usable)[0].centre))
         return self._blend([line, *self._of_content(labels, line, usable), curve, trees], given, usable)[0]
 
     def _refined(self, labels: Floats, weights: Floats, is_last: bool) -> Forecast:
@@ -117,8 +116,10 @@ class Ensemble:
         size = self._size
         shared: dict[str, Any] = {"seed": seed, "keeps_trees": self._has_others}
         settings: dict[str, Any] = {"learning_rate": size.learning_rate, "num_leaves": leaves, "max_bin": size.bins}
-        boosted = boost(points, labels, weights, folds, size.rounds, **settings, **shared)
-        forest = Forest(points, curves[0].ridge.without_fold, labels, weights, folds, size.trees, leaf_rows=2, **shared)
+        boosted = boost(points, labels, weights, folds, size.boosting_rounds, **settings, **shared)
+        forest = Forest(
+            points, curves[0].ridge.without_fold, labels, weights, folds, size.forest_trees, leaf_rows=2, **shared
+        )
         forecast, shares = self._blend(
             [*members, Fit(forest.votes.mean(axis=1)), Fit(boosted.predictions)], given, weights
         )

@@ -30,7 +30,7 @@ from labelsieve.tasks.numbers.auto.blocks import blocks_of
 from labelsieve.tasks.numbers.auto.causes import SLIPS
 from labelsieve.tasks.numbers.auto.codes import missing_value_codes
 from labelsieve.tasks.numbers.auto.reference import blocks_against
-from labelsieve.tasks.numbers.auto.study import Block, Lesson
+from labelsieve.tasks.numbers.auto.study import Block, BlockModels
 from labelsieve.tasks.numbers.auto.times import origins_of, step_of
 from labelsieve.tasks.numbers.method import NumericJudgement, Rows
 from labelsieve.threads import single_threaded_blas
@@ -108,12 +108,12 @@ def _assess_in_blocks(rows: Rows, cache: Cache) -> tuple[Array, bool]:
             if rows.referenced
             else (blocks_of(since_origins), False)
         )
-        is_assessed, lesson = np.zeros(len(assessment), dtype=bool), None
+        is_assessed, models = np.zeros(len(assessment), dtype=bool), None
         for members, block in blocks:
             if is_assessed.any():
-                found = _kept_assessment(block, is_code[members], lesson)
+                found = _kept_assessment(block, is_code[members], models)
             else:  # the first keeps its models' forecasts as parts
-                found, lesson = assess(block, is_code[members], None)
+                found, models = assess(block, is_code[members], None)
             if rows.referenced:
                 found["probability"] = with_own_rates(
                     found["probability"], rows.referenced.is_new[members].astype(np.intp)
@@ -130,8 +130,8 @@ def _assess_in_blocks(rows: Rows, cache: Cache) -> tuple[Array, bool]:
     return assessment, cached
 
 
-def _kept_assessment(block: Block, is_code: Mask, lesson: Lesson | None) -> Array:
-    return kept_part(lambda: [assess(block, is_code, lesson)[0]])[0]
+def _kept_assessment(block: Block, is_code: Mask, models: BlockModels | None) -> Array:
+    return kept_part(lambda: [assess(block, is_code, models)[0]])[0]
 
 
 def score_of(probability: Floats, distance: Floats) -> Floats:

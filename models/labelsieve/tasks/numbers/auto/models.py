@@ -7,6 +7,7 @@ import numpy as np
 from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.learning.boosting import Boosted
 from labelsieve.learning.design import Design
+from labelsieve.learning.encoding import expanded
 from labelsieve.learning.nystrom import Nystrom
 from labelsieve.tasks.numbers.auto.blend import Fit, blended
 from labelsieve.tasks.numbers.auto.forecast import Forecast
@@ -48,7 +49,7 @@ class Models:
 
 def influence_of(design: Design) -> Floats:
     """Mallows' weights: a row with an outlying feature has no more say in a line than one at the bound."""
-    furthest = 2 * np.sinh(np.abs(design.compressed).max(axis=1) / 2)
+    furthest = expanded(np.abs(design.compressed).max(axis=1))
     return np.asarray(1 / np.maximum(1, furthest / _OUTLYING_DEVIATIONS) ** 2)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from labelsieve.arrays import Array, Floats, Mask
 from labelsieve.cache import cached_arrays
 from labelsieve.learning.boosting import leaves_for
+from labelsieve.learning.encoding import compressed
 from labelsieve.learning.features import Referenced
 from labelsieve.learning.folds import FOLDS
 from labelsieve.learning.reference import fit_reference, scores_of_new_rows
@@ -18,7 +19,7 @@ from labelsieve.learning.ridge import plain_ridge
 from labelsieve.progress import steps
 from labelsieve.randomness import generator
 from labelsieve.store import Cache
-from labelsieve.tasks.numbers.auto.blend import shares_in_blend, with_outliers_spared
+from labelsieve.tasks.numbers.auto.blend import centre_of, shares_in_blend, with_outliers_spared
 from labelsieve.tasks.numbers.auto.causes import causes_of
 from labelsieve.tasks.numbers.auto.codes import missing_value_codes
 from labelsieve.tasks.numbers.auto.forecast import Forecast
@@ -55,13 +56,13 @@ def blocks_against(referenced: Referenced, rows: Rows, cache: Cache) -> tuple[It
     model, cached = cached_arrays(cache, inputs, lambda: _fitted(referenced, labels[:known], rows.seed))
     warp = Warp(*model["warp"].tolist())
     members = np.hstack([model["scores"], scores_of_new_rows(encoded, model)[:, :, 0]])
-    centre = model["shares"][:-1] @ members + model["shares"][-1]
+    centre = centre_of(model["shares"], members)
     is_outlying = np.asarray((np.isnan(encoded.familiar.values) & ~np.isnan(encoded.cells.values)).any(axis=1))
     centre = with_outliers_spared(centre, members, warp.forward(labels), is_outlying)
     forecasts = warp.back(np.vstack([centre, members]))
 
     def block_of(chosen: Array) -> Block:
-        table, points = encoded.familiar, 2 * np.arcsinh(encoded.linear[chosen] / 2)
+        table, points = encoded.familiar, compressed(encoded.linear[chosen])
         if encoded.content:
             points = np.hstack([points, encoded.content.take(chosen).components()])
         points = points if points.size else np.zeros((len(chosen), 1))
@@ -79,7 +80,7 @@ def blocks_against(referenced: Referenced, rows: Rows, cache: Cache) -> tuple[It
 
         cells = encoded.cells.values[chosen][:, ~table.is_category]
         table = replace(table, values=table.values[chosen])
-        return Block(labels[chosen], table, cells, folds, forecaster_for, rows.is_time, rows.seed)
+        return Block(labels[chosen], table, cells, folds, forecaster_for, rows.is_time, rows.seed, is_known)
 
     context = np.sort(generator(rows.seed, "reference").permutation(known)[:_REFERENCE_ROWS_A_BLOCK])
     blocks = min(_MOST_BLOCKS, count - known, -(-(count - known) * _REFERENCE_ROWS_A_NEW_ROW // len(context)))
@@ -99,13 +100,13 @@ def _fitted(referenced: Referenced, labels: Floats, seed: int) -> dict[str, Arra
 
     def blend(scores: Floats) -> tuple[Floats, Floats]:
         shares = shares_in_blend(scores[:, :, 0].T, warped, is_usable.astype(np.float64))
-        return shares, shares[:-1] @ scores[:, :, 0] + shares[-1]
+        return shares, centre_of(shares, scores[:, :, 0])
 
     def trusted_by(scores: Floats) -> Mask:
         if not np.ptp(labels):
             return is_usable
         forecast = Forecast(blend(scores)[1], [scores[:, :, 0].std(axis=0)])
-        return np.asarray(causes_of(labels, warp, forecast, [], is_time=True).trust > 0.5)
+        return np.asarray(causes_of(labels, warp, forecast, [], with_spelling_slips=False).trust > 0.5)
 
     leaves = leaves_for(len(labels))
     boosting = {"rounds": 200, "objective": "huber", "alpha": 0.5, "learning_rate": 0.15, "num_leaves": leaves}

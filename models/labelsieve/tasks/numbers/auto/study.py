@@ -12,6 +12,7 @@ from labelsieve.learning.design import Design
 from labelsieve.learning.folds import renumbered
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.progress import stage
+from labelsieve.tasks.numbers.auto.bands import Bands
 from labelsieve.tasks.numbers.auto.causes import Causes, causes_of, steps_of
 from labelsieve.tasks.numbers.auto.exchange import Exchange, exchanges_with
 from labelsieve.tasks.numbers.auto.forecast import Forecast, Forecaster
@@ -27,7 +28,10 @@ _FAR_IN_MEDIANS, _LENGTHS_OF_RUNS = 5, (2, 3, 5)
 
 @dataclass(frozen=True)
 class Block:
-    """Rows that are judged together. `cells` has the columns of numbers, with which a label can be exchanged."""
+    """Rows that are judged together. `cells` has the columns of numbers, with which a label can be exchanged.
+
+    Of those that are judged against a reference, none `is_learnt` from.
+    """
 
     labels: Floats
     features: FeatureMatrix | None
@@ -36,6 +40,7 @@ class Block:
     forecaster_for: Callable[[Warp], Forecaster]
     is_time: bool
     seed: int
+    is_learnt: Mask | bool = True
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ class Study:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class BlockModels:
     """What one block's models know, for the other blocks of a large table."""
 
     features: FeatureMatrix
@@ -71,27 +76,32 @@ class Lesson:
         return None if is_worse or _come_in_runs(residuals) else (forecast, points)
 
 
-def study_of(block: Block, ordinary: Mask, lesson: Lesson | None = None) -> tuple[Study, Causes, Floats, Lesson | None]:
-    """Also the likely causes of those labels, the centres of all rows' forecasts, and what the block can teach."""
+def study_of(
+    block: Block, ordinary: Mask, models: BlockModels | None = None
+) -> tuple[Study, Causes, Floats, BlockModels | None]:
+    """Also the likely causes of those labels, the centres of all rows' forecasts, and the models for other blocks."""
     labels, trust, folds = block.labels[ordinary], ordinary.astype(float), renumbered(block.folds[ordinary])
     exchanges = exchanges_with(labels, block.cells[ordinary])
+    trust[ordinary] = ~(is_exchanged := sum((one.chance for one in exchanges), np.zeros(len(labels))) > 0.5)
+    bands = Bands(block.features, (trust > 0) & block.is_learnt, block.folds)
 
-    def causes_by(warp: Warp, forecast: Forecast) -> Causes:
-        return causes_of(labels, warp, forecast.take(ordinary), exchanges, is_time=block.is_time)
+    def explained(warp: Warp, forecast: Forecast) -> tuple[Forecast, Causes]:
+        forecast = bands.allowed_for(forecast, warp.forward(block.labels))
+        own = forecast.take(ordinary)
+        # A time is not written as the number that stands for it.
+        return forecast, causes_of(labels, warp, own, exchanges, with_spelling_slips=not block.is_time)
 
-    if lesson and (taught := lesson.forecast_for(block, ordinary)):
-        warp, forecast, points = lesson.warp, taught[0], taught[1][ordinary]
-        causes = causes_by(warp, forecast)
-        neighbours = lesson.finder.neighbours_among(points, causes.mixture.bell.centre, folds)
+    if models and (applied := models.forecast_for(block, ordinary)):
+        warp, points = models.warp, applied[1][ordinary]
+        forecast, causes = explained(warp, applied[0])
+        neighbours = models.finder.neighbours_among(points, causes.mixture.bell.centre, folds)
     else:
-        is_exchanged = sum((exchange.chance for exchange in exchanges), np.zeros(len(labels))) > 0.5
-        trust[ordinary] = ~is_exchanged
         with stage("Fitting models", _REFITS + 2) as advance:
             warp, forecaster, forecast = _first_forecast(block, ordinary, trust)
             for refit in range(_REFITS + 1):
                 if refit:
                     forecast = forecaster.refined(warp.forward(block.labels), trust, is_last=refit == _REFITS)
-                causes = causes_by(warp, forecast)
+                forecast, causes = explained(warp, forecast)
                 trust[ordinary] = np.where(is_exchanged, 0, np.maximum(causes.trust, 1e-6))
                 advance()
             points, warped = forecaster.points[ordinary], warp.forward(labels)
@@ -99,9 +109,9 @@ def study_of(block: Block, ordinary: Mask, lesson: Lesson | None = None) -> tupl
         neighbours = finder.neighbours
         if forecast.of_others and block.features:
             usual_error = float(np.median(np.abs(warped - forecast.centre[ordinary])))
-            lesson = Lesson(block.features, warp, forecast, finder, usual_error)
+            models = BlockModels(block.features, warp, forecast, finder, usual_error)
     study = Study(labels, warp, forecast.take(ordinary), exchanges, neighbours, np.abs(points).max(axis=1))
-    return study, causes, forecast.centre, lesson
+    return study, causes, forecast.centre, models
 
 
 def _first_forecast(block: Block, ordinary: Mask, trust: Floats) -> tuple[Warp, Forecaster, Forecast]:
