@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from labelsieve import filter_regression
 from labelsieve.learning.matrix import FeatureMatrix
 from labelsieve.tasks.numbers.auto.bands import Bands
-from labelsieve.tasks.numbers.auto.forecast import Forecast
 
 
 def sales(seed, weeks):
@@ -25,6 +24,12 @@ def test_a_week_that_differs_is_kept_and_an_error_within_it_is_found(weeks, seed
     assert np.flatnonzero(filter_regression(features, labels).flagged).tolist() == [holiday[3]]
 
 
+def test_a_bad_batch_looks_the_same_and_is_doubtful():
+    features, labels = sales(0, lambda rng: np.arange(1000))
+    labels[400:410] += 9
+    assert filter_regression(features, labels).doubtful[400:410].all()
+
+
 def test_new_rows_do_not_excuse_each_other_by_sharing_a_week():
     features, labels = sales(0, lambda rng: np.r_[rng.integers(52, size=980), [52] * 20])
     labels[980:] *= 10
@@ -33,7 +38,7 @@ def test_new_rows_do_not_excuse_each_other_by_sharing_a_week():
 
 def moved(values, labels, folds):
     bands = Bands(FeatureMatrix.of_numbers(values), np.ones(len(labels), bool), folds)
-    return bands.allowed_for(Forecast(np.zeros(len(labels)), []), labels).centre
+    return bands.allowed_for([np.zeros(len(labels))], labels)
 
 
 def test_rows_of_one_fold_make_no_band():

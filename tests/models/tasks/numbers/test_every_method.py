@@ -81,10 +81,10 @@ def test_a_text_column_is_used(method):
     rng = np.random.default_rng(0)
     kinds = rng.choice(["north", "south", "west"], 200)
     labels = np.select([kinds == "north", kinds == "south"], [100.0, 200.0], 300.0) + rng.normal(size=200)
-    labels[0] += 100 if labels[0] < 250 else -100
+    labels[1] += 100 if labels[1] < 250 else -100
     features = [[kind, None if row % 9 == 0 else rng.normal()] for row, kind in enumerate(kinds)]
     result = filter_regression(features, labels, method=method)
-    assert not result.keep[0] and abs(result.noise[0]) > 60
+    assert not result.keep[1] and abs(result.noise[1]) > 60
 
 
 def test_units_do_not_change_the_verdicts(method):

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from labelsieve.arrays import Array, Floats, Mask
+from labelsieve.decide.cuts import LEAST_PROBABILITY
 from labelsieve.learning.folds import renumbered
 from labelsieve.learning.posterior import load_posterior
 from labelsieve.tasks.numbers.auto.causes import SLIPS, SPELLING_SLIPS, Causes
@@ -70,6 +71,7 @@ def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask, models: Bl
     scale[is_guess] = np.maximum(scale, np.sqrt(lost + np.median(scale) ** 2))[is_guess]
     highest = highest_probability(residuals[is_guess], scale[is_guess])
     assessment["probability"][is_guess] = np.minimum(assessment["probability"][is_guess], highest)
+    assessment["probability"][ordinary] = _with_bands_spared(assessment["probability"][ordinary], study, causes)
     standard = residuals[ordinary] / scale[ordinary]
     # The interval is read from the trusted rows' own residuals, so it holds whatever their shape.
     quantiles = np.quantile(standard, [0.05, 0.5, 0.95], weights=trust, method="inverted_cdf")
@@ -79,6 +81,13 @@ def _assess_ordinary(assessment: Array, block: Block, ordinary: Mask, models: Bl
     is_at_home = is_spelling & (ends[0] <= block.labels) & (block.labels <= ends[2])
     assessment["probability"][is_at_home] = assessment["probability"][is_at_home].clip(max=FLAG_ABOVE)
     return models
+
+
+def _with_bands_spared(probability: Floats, study: Study, causes: Causes) -> Floats:
+    """A band may also be a bad batch, so a label that fits one is left in doubt, below every cut."""
+    highest = highest_probability(study.warp.forward(study.labels) - study.band_centre, causes.mixture.bell.scale)
+    is_in_band = study.band_centre != study.forecast.centre
+    return np.where(is_in_band, np.minimum(probability, np.maximum(highest, LEAST_PROBABILITY)), probability)
 
 
 def _slips_that_fit(causes: Causes) -> tuple[Array, Floats]:

@@ -1,10 +1,10 @@
 """Narrow ranges of one column in which most labels miss their forecasts the same way, as in a holiday's week.
 
 The models smooth over such a band, and once its rows are suspects they never learn it. But errors do not gather by
-chance, so a scan statistic (Glaz, Naus and Wallenstein, 2001) finds the band, and it is taken for a real effect.
+chance, so a scan statistic finds the band, and its labels are not flagged.
 """
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.special import bdtrc
@@ -12,7 +12,6 @@ from scipy.special import bdtrc
 from labelsieve.arrays import Array, Floats, Indexes, Mask
 from labelsieve.learning.folds import FEWEST_FOLDS
 from labelsieve.learning.matrix import FeatureMatrix
-from labelsieve.tasks.numbers.auto.forecast import Forecast
 
 _FAR_IN_MEDIANS = 3
 _LEAST_SHARE_FAR = 2 / 3
@@ -33,20 +32,29 @@ class Bands:
             ends = np.r_[0, np.cumsum(np.bincount(positions[counted], minlength=len(values)))] + 3 * at * len(counted)
             self._first[at], self._last[at] = ends[positions], ends[positions + 1]
 
-    def allowed_for(self, forecast: Forecast, labels: Floats) -> Forecast:
-        """A row in a band gets the band's usual miss added to its forecast, where that brings it nearer its label."""
+    def allowed_for(self, centres: Sequence[Floats], labels: Floats) -> Floats:
+        """The last of the successive fits' `centres`, except where a band of any fit comes nearer to the label.
+
+        A later fit can learn a band in some folds only, and then no longer shows it.
+        """
+        nearest = centres[-1].copy()
+        for rows, moved in (band for centre in centres for band in self._forecasts(centre, labels)):
+            is_nearer = np.abs(moved - labels[rows]) < np.abs(nearest[rows] - labels[rows])
+            nearest[rows[is_nearer]] = moved[is_nearer]
+        return nearest
+
+    def _forecasts(self, centre: Floats, labels: Floats) -> Iterator[tuple[Indexes, Floats]]:
+        """Each band's rows, and their centres with the band's usual miss added."""
         if not (len(self._first) and self._counted.any()):
-            return forecast
-        left = residuals = labels - forecast.centre
+            return
+        residuals = labels - centre
         reach = _FAR_IN_MEDIANS * np.median(np.abs(residuals[self._counted]))
         for side in (1, -1):
             is_far = self._counted & (side * residuals > reach)
             for rows in self._bands(is_far):
                 # Rows of one fold may be one group, or copies, and their errors are then not independent.
                 if len(np.unique(self._folds[far := rows[is_far[rows]]])) >= FEWEST_FOLDS:
-                    shifted, left = residuals[rows] - np.median(residuals[far]), left.copy()
-                    left[rows] = np.where(np.abs(shifted) < np.abs(left[rows]), shifted, left[rows])
-        return replace(forecast, centre=forecast.centre + (residuals - left))
+                    yield rows, centre[rows] + np.median(residuals[far])
 
     def _bands(self, is_far: Mask) -> list[Indexes]:
         """The rows of each. A window holds at least as many far rows as chance would not put side by side."""

@@ -24,6 +24,7 @@ def variance_lost(table: FeatureMatrix | None, centre: Floats) -> Floats:
 
 
 def highest_probability(residuals: Floats, scale: Floats) -> Floats:
+    """For a row whose forecast is a guess."""
     return np.asarray(expit(((residuals / scale) ** 2 - _EVEN_ODDS_AT**2) / 2))
 
 

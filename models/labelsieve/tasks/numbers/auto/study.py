@@ -45,7 +45,10 @@ class Block:
 
 @dataclass(frozen=True)
 class Study:
-    """Of the ordinary labels. `neighbours` are from other folds, and `extremity` is each row's furthest feature."""
+    """Of the ordinary labels. `neighbours` are from other folds, and `extremity` is each row's furthest feature.
+
+    `band_centre` is the forecast's centre, or what it would be if a row's band were a real effect.
+    """
 
     labels: Floats
     warp: Warp
@@ -53,6 +56,7 @@ class Study:
     exchanges: list[Exchange]
     neighbours: Array
     extremity: Floats
+    band_centre: Floats
 
 
 @dataclass(frozen=True)
@@ -83,17 +87,16 @@ def study_of(
     labels, trust, folds = block.labels[ordinary], ordinary.astype(float), renumbered(block.folds[ordinary])
     exchanges = exchanges_with(labels, block.cells[ordinary])
     trust[ordinary] = ~(is_exchanged := sum((one.chance for one in exchanges), np.zeros(len(labels))) > 0.5)
-    bands = Bands(block.features, (trust > 0) & block.is_learnt, block.folds)
+    bands, centres = Bands(block.features, (trust > 0) & block.is_learnt, block.folds), []
 
-    def explained(warp: Warp, forecast: Forecast) -> tuple[Forecast, Causes]:
-        forecast = bands.allowed_for(forecast, warp.forward(block.labels))
-        own = forecast.take(ordinary)
+    def causes_by(warp: Warp, forecast: Forecast) -> Causes:
+        centres.append(forecast.centre)
         # A time is not written as the number that stands for it.
-        return forecast, causes_of(labels, warp, own, exchanges, with_spelling_slips=not block.is_time)
+        return causes_of(labels, warp, forecast.take(ordinary), exchanges, with_spelling_slips=not block.is_time)
 
     if models and (applied := models.forecast_for(block, ordinary)):
-        warp, points = models.warp, applied[1][ordinary]
-        forecast, causes = explained(warp, applied[0])
+        warp, forecast, points = models.warp, applied[0], applied[1][ordinary]
+        causes = causes_by(warp, forecast)
         neighbours = models.finder.neighbours_among(points, causes.mixture.bell.centre, folds)
     else:
         with stage("Fitting models", _REFITS + 2) as advance:
@@ -101,7 +104,7 @@ def study_of(
             for refit in range(_REFITS + 1):
                 if refit:
                     forecast = forecaster.refined(warp.forward(block.labels), trust, is_last=refit == _REFITS)
-                forecast, causes = explained(warp, forecast)
+                causes = causes_by(warp, forecast)
                 trust[ordinary] = np.where(is_exchanged, 0, np.maximum(causes.trust, 1e-6))
                 advance()
             points, warped = forecaster.points[ordinary], warp.forward(labels)
@@ -110,7 +113,8 @@ def study_of(
         if forecast.of_others and block.features:
             usual_error = float(np.median(np.abs(warped - forecast.centre[ordinary])))
             models = BlockModels(block.features, warp, forecast, finder, usual_error)
-    study = Study(labels, warp, forecast.take(ordinary), exchanges, neighbours, np.abs(points).max(axis=1))
+    in_bands = bands.allowed_for(centres, warp.forward(block.labels))[ordinary]
+    study = Study(labels, warp, forecast.take(ordinary), exchanges, neighbours, np.abs(points).max(axis=1), in_bands)
     return study, causes, forecast.centre, models
 
 
