@@ -9,7 +9,6 @@ import numpy as np
 from labelsieve.arrays import Array, Floats, Indexes
 from labelsieve.learning.boosting import boost, leaves_for
 from labelsieve.learning.design import Design
-from labelsieve.learning.folds import FEWEST_FOLDS
 from labelsieve.learning.kernel_ridge import KernelRidge
 from labelsieve.learning.nystrom import Nystrom
 from labelsieve.parts import kept_part
@@ -129,9 +128,9 @@ class Ensemble:
         return Forecast(forecast.centre, uncertainties, models.of_others if self._has_others else None)
 
     def _coarse_trees(self, labels: Floats, weights: Floats, rounds: int, **settings: Any) -> Fit:
-        """On fewer folds and bins. They also show which columns matter to the kernels that follow."""
-        folds, bins = self._folds % FEWEST_FOLDS, self._size.bins // 2
-        boosted = boost(self.points, labels, weights, folds, rounds, learning_rate=0.3, max_bin=bins, **settings)
+        """On half the bins. They also show which columns matter to the kernels that follow."""
+        settings |= {"learning_rate": 0.3, "max_bin": self._size.bins // 2}
+        boosted = boost(self.points, labels, weights, self._folds, rounds, **settings)
         self._importance = boosted.importance
         return Fit(boosted.predictions)
 
