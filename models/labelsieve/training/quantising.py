@@ -40,9 +40,10 @@ def with_integer_convolutions(images: Array, model: onnx.ModelProto) -> onnx.Mod
 def _quantised(model: onnx.ModelProto, quantise: Callable[..., None]) -> onnx.ModelProto:
     del model.graph.value_info[:]  # the quantiser infers shapes anew, and fails on the exporter's
     with tempfile.TemporaryDirectory() as folder:
+        onnx.save(model, f"{folder}/floats.onnx")  # onnxruntime 1.20 loses the weights of a model in memory
         logging.disable(logging.WARNING)  # its advice is for other kinds of model
         try:
-            quantise(model, f"{folder}/int8.onnx", per_channel=True, reduce_range=True)
+            quantise(f"{folder}/floats.onnx", f"{folder}/int8.onnx", per_channel=True, reduce_range=True)
         finally:
             logging.disable(logging.NOTSET)
         return onnx.load(f"{folder}/int8.onnx")
