@@ -18,6 +18,15 @@ def test_near_copies_share_a_group_in_a_table_of_any_size(rows):
     assert (groups[:20] == groups[-20:]).all() and len(set(groups)) == rows - 20
 
 
+def test_every_fourth_row_does_not_set_the_usual_distance():
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(2000, 6))
+    points[::4] = 9 + points[::4] / 1000
+    points[1::4][:20] = points[2::4][:20] + rng.normal(0, 0.002, (20, 6))
+    groups = copy_groups(FeatureMatrix.of_numbers(points), with_near_copies=True)
+    assert (groups[1::4][:20] == groups[2::4][:20]).all()
+
+
 @settings(max_examples=12)
 @given(st.integers(0, 10**6), st.integers(200, 1800), st.sampled_from([40, 300]))
 def test_near_copies_of_an_embedding_share_a_group_wherever_they_stand(seed, rows, width):

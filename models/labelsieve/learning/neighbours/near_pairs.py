@@ -9,7 +9,7 @@ from labelsieve.randomness import generator
 from labelsieve.threads import in_parallel, single_threaded_blas
 
 NEIGHBOURS = 6
-_ROWS_TO_POLL, _POLLED_AT_ONCE = 250, 50
+_ROWS_TO_POLL, _POLLED_AT_ONCE = 500, 50
 # In standard deviations of a column. Within so small a radius, a k-d tree looks at few other rows.
 _WIDEST_RADIUS_FOR_A_TREE = 0.3
 # A random projection onto this many axes doubles a squared distance about once in 50,000 pairs.
@@ -26,8 +26,9 @@ def near_pairs(points: Floats, share: float) -> tuple[Indexes, Indexes]:
 
 
 def _usual_distance(points: Floats) -> float:
-    """From a row to the last of its `NEIGHBOURS`."""
-    polled, lengths = points[:: max(1, len(points) // _ROWS_TO_POLL)], squared_lengths(points)
+    """From a row to the last of its `NEIGHBOURS`. Rows at even steps could all be of one kind."""
+    polled = points[generator(0, "usual distance").permutation(len(points))[:_ROWS_TO_POLL]]
+    lengths = squared_lengths(points)
 
     def squares_from(rows: Floats) -> Floats:
         return np.asarray(least(-2 * rows @ points.T + lengths, NEIGHBOURS + 1)[1][:, -1] + squared_lengths(rows))
