@@ -157,6 +157,4 @@ class Detection(Result):
     ]
     conflicts: Annotated[list[list[int]], About("Rows that are copies, or nearly, and whose labels disagree.")]
     tags: Annotated[list[TagProblem], About("For tags: which is missing or extra in each doubtful row.")]
-    copies: Annotated[
-        list[list[int]], About("For images, texts and embeddings: the sets of rows that are near copies.")
-    ]
+    copies: Annotated[list[list[int]], About("For images, texts and embeddings: all sets of copies and near copies.")]
